@@ -1,0 +1,1 @@
+"""Chalknet: a neural-network playground that shows every number."""

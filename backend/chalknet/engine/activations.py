@@ -1,0 +1,208 @@
+"""Activations: what a neuron does with its weighted sum z to get its output a.
+
+Each one keeps its slope, da/dz, beside its function. The slope is given both z and a, because it is
+often cheapest to state in terms of the output.
+"""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from chalknet.arrays import Array
+
+
+class Activation(ABC):
+    """The last step of a layer."""
+
+    name: str
+    label: str
+    formula: str
+    help: str
+    bounds: tuple[float, float] | None = None
+    initializer = "xavier"
+    output_only = False
+
+    @abstractmethod
+    def apply(self, z: Array) -> Array:
+        """Return a."""
+
+    @abstractmethod
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        """Turn ∂loss/∂a into ∂loss/∂z."""
+
+
+class Elementwise(Activation):
+    """An activation that treats each neuron on its own."""
+
+    @abstractmethod
+    def slope(self, z: Array, a: Array) -> Array:
+        """Return da/dz."""
+
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        return grad_a * self.slope(z, a)
+
+
+def sigmoid(z: Array) -> Array:
+    """1 / (1 + e^−z), written as e^z / (1 + e^z). From z = 40 on it rounds to 1 anyway."""
+    power = np.exp(np.minimum(z, 40.0))
+    return power / (1.0 + power)
+
+
+def softplus(z: Array) -> Array:
+    """ln(1 + e^z), arranged so that no exponent is positive and nothing overflows."""
+    return np.maximum(z, 0.0) + np.log1p(np.exp(-np.abs(z)))
+
+
+class Linear(Elementwise):
+    name, label, formula = "linear", "linear", "z"
+    help = "Passes the sum on unchanged. Linear layers in a row can do no more than one alone."
+
+    def apply(self, z: Array) -> Array:
+        return z
+
+    def slope(self, z: Array, a: Array) -> Array:
+        return np.ones_like(z)
+
+
+class Step(Elementwise):
+    name, label, formula = "step", "step", "1 if z > 0, else 0"
+    help = "Fires or stays silent. It is flat everywhere, so no gradient passes through it."
+    bounds = (0.0, 1.0)
+
+    def apply(self, z: Array) -> Array:
+        return (z > 0.0).astype(z.dtype)
+
+    def slope(self, z: Array, a: Array) -> Array:
+        return np.zeros_like(z)
+
+
+class Sigmoid(Elementwise):
+    name, label, formula = "sigmoid", "sigmoid", "1 / (1 + exp(−z))"
+    help = "Squeezes the sum between 0 and 1, so that it can be read as a probability."
+    bounds = (0.0, 1.0)
+
+    def apply(self, z: Array) -> Array:
+        return sigmoid(z)
+
+    def slope(self, z: Array, a: Array) -> Array:
+        return a * (1.0 - a)
+
+
+class Tanh(Elementwise):
+    name, label, formula = "tanh", "tanh", "tanh(z)"
+    help = "Squeezes the sum between −1 and 1. A good first choice for a small network."
+    bounds = (-1.0, 1.0)
+
+    def apply(self, z: Array) -> Array:
+        return np.tanh(z)
+
+    def slope(self, z: Array, a: Array) -> Array:
+        return 1.0 - a * a
+
+
+class Relu(Elementwise):
+    name, label, formula = "relu", "ReLU", "max(0, z)"
+    help = "Keeps a positive sum and turns a negative one into 0. It draws with straight pieces."
+    initializer = "he"
+
+    def apply(self, z: Array) -> Array:
+        return np.maximum(z, 0.0)
+
+    def slope(self, z: Array, a: Array) -> Array:
+        return (z > 0.0).astype(z.dtype)
+
+
+class LeakyRelu(Elementwise):
+    name, label, formula = "leaky_relu", "leaky ReLU", "max(0.01·z, z)"
+    help = "Like ReLU, but a hundredth of a negative sum leaks through, so a neuron can recover."
+    initializer = "he"
+    leak = 0.01
+
+    def apply(self, z: Array) -> Array:
+        return np.maximum(z, self.leak * z)
+
+    def slope(self, z: Array, a: Array) -> Array:
+        return np.maximum((z > 0.0).astype(z.dtype), self.leak)
+
+
+class Elu(Elementwise):
+    name, label, formula = "elu", "ELU", "z if z > 0, else exp(z) − 1"
+    help = "Keeps a positive sum and bends a negative one smoothly towards −1."
+    initializer = "he"
+
+    def apply(self, z: Array) -> Array:
+        return np.maximum(z, 0.0) + np.expm1(np.minimum(z, 0.0))
+
+    def slope(self, z: Array, a: Array) -> Array:
+        return np.exp(np.minimum(z, 0.0))
+
+
+class Softplus(Elementwise):
+    name, label, formula = "softplus", "softplus", "ln(1 + exp(z))"
+    help = "ReLU with its corner rounded off."
+    initializer = "he"
+
+    def apply(self, z: Array) -> Array:
+        return softplus(z)
+
+    def slope(self, z: Array, a: Array) -> Array:
+        return sigmoid(z)
+
+
+class Silu(Elementwise):
+    name, label, formula = "silu", "SiLU", "z · sigmoid(z)"
+    help = "A smooth ReLU that dips a little below 0 on the way."
+    initializer = "he"
+
+    def apply(self, z: Array) -> Array:
+        return z * sigmoid(z)
+
+    def slope(self, z: Array, a: Array) -> Array:
+        gate = sigmoid(z)
+        return gate + a * (1.0 - gate)
+
+
+class Sine(Elementwise):
+    name, label, formula = "sine", "sine", "sin(z)"
+    help = "Makes waves, which suits patterns that repeat."
+    bounds = (-1.0, 1.0)
+
+    def apply(self, z: Array) -> Array:
+        return np.sin(z)
+
+    def slope(self, z: Array, a: Array) -> Array:
+        return np.cos(z)
+
+
+class Softmax(Activation):
+    name, label, formula = "softmax", "softmax", "exp(z) / Σ exp(z)"
+    help = "Turns the outputs into probabilities that add up to 1, one for each class."
+    bounds = (0.0, 1.0)
+    output_only = True
+
+    def apply(self, z: Array) -> Array:
+        # Shifting every z by the same amount changes nothing, and keeps exp from overflowing.
+        powers = np.exp(z - z.max(axis=-1, keepdims=True))
+        return powers / powers.sum(axis=-1, keepdims=True)
+
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        # Every a depends on every z: ∂a_j/∂z_k is a_j·(1 − a_j) where j = k, else −a_j·a_k.
+        return a * (grad_a - (grad_a * a).sum(axis=-1, keepdims=True))
+
+
+ACTIVATIONS: dict[str, Activation] = {
+    activation.name: activation
+    for activation in (
+        Tanh(),
+        Relu(),
+        Sigmoid(),
+        Linear(),
+        Step(),
+        LeakyRelu(),
+        Elu(),
+        Softplus(),
+        Silu(),
+        Sine(),
+        Softmax(),
+    )
+}

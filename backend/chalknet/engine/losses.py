@@ -1,0 +1,129 @@
+"""Losses: one number that says how far the outputs a are from the targets y.
+
+Each loss also gives the output layer's delta, ∂loss/∂z, where the backward pass starts.
+z, a and y have the shape (P, M). A loss is averaged over the P rows.
+"""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from chalknet.arrays import Array
+from chalknet.engine.activations import ACTIVATIONS, Activation, Softmax, softplus
+
+ROWS_AND_OUTPUTS = (-2, -1)
+
+
+class Loss(ABC):
+    """A measure of error, and its derivative."""
+
+    name: str
+    label: str
+    formula: str
+    help: str
+    # The output activations that it works with, and why the others do not.
+    outputs = tuple(name for name in ACTIVATIONS if name != "step")
+    requirement = "a step output is flat, so its gradient is zero and nothing would learn"
+
+    @abstractmethod
+    def errors(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        """Return what each output of each row adds to the loss, before averaging over the rows."""
+
+    @abstractmethod
+    def delta(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        """Return ∂loss/∂z."""
+
+    def value(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        """Return the loss: one number for each network."""
+        return self.errors(output, z, a, y).sum(axis=ROWS_AND_OUTPUTS) / y.shape[-2]
+
+    def objection(self, output: Activation, y: Array) -> str | None:
+        """Say why this loss cannot work with these targets, if it cannot."""
+        return None
+
+
+class HalfSquared(Loss):
+    name, label, formula = "half_squared", "Half squared", "Σ ½(a − y)²"
+    help = "The textbook's squared error. The ½ cancels when you take the derivative."
+
+    def errors(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        return 0.5 * (a - y) ** 2
+
+    def delta(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        return output.backward(z, a, (a - y) / y.shape[-2])
+
+
+class MeanSquared(Loss):
+    name, label, formula = "mse", "Mean squared", "mean of (a − y)²"
+    help = "The usual loss for predicting a number. Large misses count far more than small ones."
+
+    def errors(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        return (a - y) ** 2 / y.shape[-1]
+
+    def delta(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        rows, outputs = y.shape[-2:]
+        return output.backward(z, a, (a - y) * (2.0 / (rows * outputs)))
+
+
+class MeanAbsolute(Loss):
+    name, label, formula = "mae", "Mean absolute", "mean of |a − y|"
+    help = "Counts each miss by its size, so a few outliers pull less than with squares."
+
+    def errors(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        return np.abs(a - y) / y.shape[-1]
+
+    def delta(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        rows, outputs = y.shape[-2:]
+        return output.backward(z, a, np.sign(a - y) / (rows * outputs))
+
+
+class CrossEntropy(Loss):
+    name, label, formula = "cross_entropy", "Cross-entropy", "−ln(probability of the right answer)"
+    help = "The usual loss for classes. Being sure and wrong costs the most."
+    outputs = ("sigmoid", "softmax")
+    requirement = "it takes the logarithm of a probability, which only sigmoid and softmax give"
+
+    def errors(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        # Worked out from z, because a rounds to exactly 0 or 1 long before the loss is infinite.
+        if isinstance(output, Softmax):
+            shifted = z - z.max(axis=-1, keepdims=True)
+            return y * (np.log(np.exp(shifted).sum(axis=-1, keepdims=True)) - shifted)
+        return y * softplus(-z) + (1.0 - y) * softplus(z)
+
+    def delta(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        # The activation's slope cancels against the derivative of the logarithm.
+        return (a - y) / y.shape[-2]
+
+    def objection(self, output: Activation, y: Array) -> str | None:
+        if y.min() < 0.0 or y.max() > 1.0:
+            return f"needs targets from 0 to 1, but they run from {y.min():g} to {y.max():g}"
+        if isinstance(output, Softmax):
+            totals = y.sum(axis=-1)
+            worst = totals[np.abs(totals - 1.0).argmax()]
+            if abs(worst - 1.0) > 1e-5:
+                return f"after softmax needs each row of targets to add up to 1, not {worst:g}"
+        return None
+
+
+class Perceptron(Loss):
+    name, label, formula = "perceptron", "Perceptron rule", "Σ (a − y) · z"
+    help = "Rosenblatt's rule: after a wrong answer, move the weights towards the right one."
+    outputs = ("step",)
+    requirement = "Rosenblatt's rule corrects a neuron that either fires or does not"
+
+    def errors(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        # How far each wrong answer lies on the wrong side. The rule is this loss's derivative.
+        return np.abs((a - y) * z)
+
+    def delta(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
+        return (a - y) / y.shape[-2]
+
+    def objection(self, output: Activation, y: Array) -> str | None:
+        others = y[(y != 0.0) & (y != 1.0)]
+        return f"needs targets of 0 or 1, but one is {others[0]:g}" if others.size else None
+
+
+LOSSES: dict[str, Loss] = {
+    loss.name: loss
+    for loss in (CrossEntropy(), MeanSquared(), HalfSquared(), MeanAbsolute(), Perceptron())
+}

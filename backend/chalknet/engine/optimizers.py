@@ -1,0 +1,115 @@
+"""Optimizers: how a gradient g becomes a change to the parameters w.
+
+The formulas and constants are PyTorch's defaults. An optimizer keeps nothing itself. What it
+remembers between updates is passed in as `memory`: arrays shaped like w that start as zeros.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from chalknet.arrays import Array
+
+
+class Optimizer(ABC):
+    """A rule for one update."""
+
+    name: str
+    label: str
+    formula: str
+    help: str
+    remembers: tuple[str, ...] = ()
+
+    @abstractmethod
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+        """Change w and the memory in place. t counts this optimizer's updates, from 1."""
+
+
+class Sgd(Optimizer):
+    name, label = "sgd", "SGD"
+    formula = "w ← w − rate·g"
+    help = "Plain gradient descent: a step downhill, in proportion to the slope."
+
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+        w -= rate * g
+
+
+class Momentum(Optimizer):
+    name, label = "momentum", "Momentum"
+    formula = "v ← 0.9·v + g;  w ← w − rate·v"
+    help = "Gathers speed while the slope keeps its direction, like a rolling ball."
+    remembers = ("velocity",)
+
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+        (velocity,) = memory
+        velocity *= 0.9
+        velocity += g
+        w -= rate * velocity
+
+
+class Nesterov(Optimizer):
+    name, label = "nesterov", "Nesterov"
+    formula = "v ← 0.9·v + g;  w ← w − rate·(g + 0.9·v)"
+    help = "Momentum that looks one step ahead, and so brakes sooner."
+    remembers = ("velocity",)
+
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+        (velocity,) = memory
+        velocity *= 0.9
+        velocity += g
+        w -= rate * (g + 0.9 * velocity)
+
+
+class Adagrad(Optimizer):
+    name, label = "adagrad", "Adagrad"
+    formula = "s ← s + g²;  w ← w − rate·g / (√s + 1e-10)"
+    help = "Slows each weight down by all the gradient that it has seen so far."
+    remembers = ("sum of squares",)
+
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+        (squares,) = memory
+        squares += g * g
+        w -= rate * g / (np.sqrt(squares) + 1e-10)
+
+
+class RmsProp(Optimizer):
+    name, label = "rmsprop", "RMSprop"
+    formula = "s ← 0.99·s + 0.01·g²;  w ← w − rate·g / (√s + 1e-8)"
+    help = "Divides each weight's step by the recent size of its gradient."
+    remembers = ("mean square",)
+
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+        (mean_square,) = memory
+        mean_square *= 0.99
+        mean_square += 0.01 * g * g
+        w -= rate * g / (np.sqrt(mean_square) + 1e-8)
+
+
+class Adam(Optimizer):
+    name, label = "adam", "Adam"
+    formula = (
+        "m ← 0.9·m + 0.1·g;  s ← 0.999·s + 0.001·g²;  "
+        "w ← w − rate·(m / (1 − 0.9ᵗ)) / (√(s / (1 − 0.999ᵗ)) + 1e-8)"
+    )
+    help = "Momentum and RMSprop together. It usually learns fast without much tuning."
+    remembers = ("mean", "mean square")
+
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+        mean, mean_square = memory
+        mean *= 0.9
+        mean += 0.1 * g
+        mean_square *= 0.999
+        mean_square += 0.001 * g * g
+        # Both averages start at zero, so at first they are too small by these factors. Applying
+        # the factors to the rate and to 1e-8 gives the formula with one array operation fewer.
+        mean_shortfall = 1.0 - 0.9**t
+        size_shortfall = (1.0 - 0.999**t) ** 0.5
+        step = rate * size_shortfall / mean_shortfall
+        w -= step * mean / (np.sqrt(mean_square) + 1e-8 * size_shortfall)
+
+
+OPTIMIZERS: dict[str, Optimizer] = {
+    optimizer.name: optimizer
+    for optimizer in (Sgd(), Momentum(), Nesterov(), Adagrad(), RmsProp(), Adam())
+}

@@ -1,0 +1,48 @@
+"""Two ways to keep a network from learning its training rows by heart: penalties and dropout."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from chalknet.arrays import Array
+from chalknet.engine.parameters import Layer
+
+
+@dataclass(frozen=True, slots=True)
+class Penalty:
+    """A price on large weights: l1·Σ|w| + ½·l2·Σw². Biases are free."""
+
+    l1: float = 0.0
+    l2: float = 0.0
+
+    def value(self, weights: Array) -> Array:
+        """Return the penalty: one number for each network."""
+        return (self.l1 * np.abs(weights) + 0.5 * self.l2 * weights**2).sum(axis=-1)
+
+    def add_gradient(self, weights: Array, gradient: Array) -> None:
+        """Add the penalty's derivative to the weights' gradient."""
+        if self.l1:
+            gradient += self.l1 * np.sign(weights)
+        if self.l2:
+            gradient += self.l2 * weights
+
+
+NO_PENALTY = Penalty()
+
+
+def dropout_masks(
+    layers: Sequence[Layer], rows: int, rng: np.random.Generator, dtype: DTypeLike
+) -> list[Array | None]:
+    """Choose the neurons to silence for each row of a batch.
+
+    A mask is 0 for a dropped neuron and 1 / (1 − dropout) for a kept one. The next layer then gets
+    as much on average as it does after training, when nothing is dropped.
+    """
+    return [
+        (rng.random((rows, layer.units)) >= layer.dropout).astype(dtype) / (1.0 - layer.dropout)
+        if layer.dropout
+        else None
+        for layer in layers
+    ]
