@@ -1,0 +1,118 @@
+"""Changes to a run that leave its spec alone: weights by hand, reset, rewind and undo."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pydantic import Field
+
+from chalknet.arrays import Array
+from chalknet.engine.parameters import Parameters
+from chalknet.lab.building import start_run
+from chalknet.lab.errors import ConflictError, RefusedError
+from chalknet.lab.matrices import as_biases, as_weights
+from chalknet.lab.network import Network
+from chalknet.lab.problem import Problem
+from chalknet.lab.spec import Matrix, Model, Vector
+from chalknet.lab.state import StartValues, adapted
+
+
+class LayerValues(Model):
+    """New numbers for a layer. What is left out stays as it is."""
+
+    weights: Matrix | None = None
+    biases: Vector | None = None
+
+
+class Address(Model):
+    """One parameter: `weights[source][unit]` of a layer, or without `source` that unit's bias."""
+
+    layer: int = Field(ge=1, description="Layers count from 1.")
+    unit: int = Field(ge=0)
+    source: int | None = Field(None, ge=0)
+
+    def find(self, problem: Problem, parameters: Parameters) -> Array:
+        """Return a view of this one number."""
+        check_neuron(problem, self.layer, self.unit)
+        layer = parameters.layers[self.layer - 1]
+        if self.source is None:
+            if layer.bias == "none":
+                raise RefusedError(f"Layer {self.layer} has no biases.")
+            return parameters.biases[self.layer - 1][0, self.unit, ...]
+        if self.source >= layer.inputs:
+            raise RefusedError(f"source: expected 0 to {layer.inputs - 1}, not {self.source}.")
+        return parameters.weights[self.layer - 1][self.source, self.unit, ...]
+
+
+def check_neuron(problem: Problem, layer: int, unit: int) -> None:
+    """Refuse a neuron that the network does not have. Layer 0 is the inputs."""
+    widths = problem.widths
+    if layer >= len(widths):
+        raise RefusedError(f"layer: expected at most {len(widths) - 1}, not {layer}.")
+    if unit >= widths[layer]:
+        raise RefusedError(f"unit: expected 0 to {widths[layer] - 1}, not {unit}.")
+
+
+def set_weights(network: Network, layers: Sequence[LayerValues]) -> Network:
+    """Replace the weights and biases."""
+
+    def write(parameters: Parameters) -> None:
+        if len(layers) != len(parameters.layers):
+            raise RefusedError(f"layers: expected {len(parameters.layers)}, not {len(layers)}.")
+        for index, (layer, given) in enumerate(zip(parameters.layers, layers, strict=True)):
+            if given.weights is not None:
+                parameters.weights[index][...] = as_weights(given.weights, layer, index + 1)
+            if given.biases is not None:
+                parameters.biases[index][...] = as_biases(given.biases, layer, index + 1)
+
+    return _by_hand(network, write)
+
+
+def set_parameter(network: Network, address: Address, value: float) -> Network:
+    """Replace one weight or bias."""
+    problem = network.run.problem
+    return _by_hand(network, lambda parameters: address.find(problem, parameters).fill(value))
+
+
+def _by_hand(network: Network, write: Callable[[Parameters], None]) -> Network:
+    run = network.run
+    values = run.state.values.copy()
+    write(Parameters(run.problem.layers, values[0]))
+    state = adapted(replace(run.state, values=values), run.problem)
+    edited = replace(
+        run, state=state, timeline=run.timeline.ending_at(state), diverged=None, hand_edited=True
+    )
+    # A row of hand edits is undone as one, so it cannot crowd out the training before it.
+    in_a_row = run.hand_edited and not run.is_rewound
+    return network.continued(edited) if in_a_row else network.replaced(edited)
+
+
+def reset(network: Network, seed: int | None = None) -> Network:
+    """Return to the start weights, or draw new ones from another seed."""
+    run = network.run
+    problem, start_values = run.problem, run.start_values
+    if seed is not None:
+        problem = Problem(run.spec.model_copy(update={"seed": seed}), problem.dataset)
+        start_values = (StartValues(),) * len(start_values)
+    return network.replaced(start_run(problem, run.chosen, start_values))
+
+
+def rewind(network: Network, epoch: int) -> Network:
+    """Go to the nearest checkpoint at or before an epoch. Later ones stay until it trains."""
+    run = network.run
+    timeline = run.timeline if run.is_rewound else run.timeline.ending_at(run.state)
+    state = adapted(timeline.at_or_before(epoch), run.problem)
+    return network.continued(replace(run, state=state, timeline=timeline, diverged=None))
+
+
+def undo(network: Network) -> Network:
+    """Bring back the run that was set aside last. The present one goes to the end of the line."""
+    if not network.earlier:
+        raise ConflictError("There is nothing to undo: no edit has discarded any work.")
+    run, *others = network.earlier
+    present = network.run
+    if "name" in present.chosen:
+        renamed = Problem(
+            run.spec.model_copy(update={"name": present.spec.name}), run.problem.dataset
+        )
+        run = replace(run, problem=renamed, chosen=run.chosen | {"name"})
+    return Network(run, (*others, present) if present.holds_work else tuple(others))

@@ -1,0 +1,38 @@
+"""Why a request was not carried out. The messages are written for the user."""
+
+
+class ChalknetError(Exception):
+    """A failure with a cause that the user can act on."""
+
+
+class RefusedError(ChalknetError):
+    """The request cannot work as it stands."""
+
+
+class NotFoundError(ChalknetError):
+    """No network has this id."""
+
+    def __init__(self) -> None:
+        super().__init__("No network has this id. It may have been deleted.")
+
+
+class WrongKeyError(ChalknetError):
+    """The key does not control this network."""
+
+
+class ConflictError(ChalknetError):
+    """The network is not in a state that allows this."""
+
+
+class StorageError(ChalknetError):
+    """The database could not be read or written."""
+
+
+class OutdatedError(ConflictError):
+    """Another process has written this network since this one read it."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Another Chalknet process changed or deleted this network in the meantime, so this "
+            "change was not made. Try again, to work on its latest version."
+        )

@@ -1,0 +1,34 @@
+"""How large a request may be. Each limit is a setting, and a refusal names it."""
+
+from pydantic import BaseModel, PositiveInt
+
+from chalknet.lab.errors import RefusedError
+
+
+class Limits(BaseModel):
+    """The largest sizes that this server accepts."""
+
+    max_layers: PositiveInt = 32
+    max_units: PositiveInt = 2048
+    max_parameters: PositiveInt = 2_000_000
+    max_rows: PositiveInt = 200_000
+    max_cells: PositiveInt = 50_000_000
+    max_json_bytes: PositiveInt = 32 * 2**20
+    max_file_bytes: PositiveInt = 128 * 2**20
+    max_answer_numbers: PositiveInt = 5_000_000
+    max_probe_work: PositiveInt = 50_000_000_000
+
+    def objection(self, limit: str, amount: int, what: str) -> str | None:
+        """Say which limit an amount passes, if it does."""
+        allowed = getattr(self, limit)
+        if amount <= allowed:
+            return None
+        return (
+            f"{amount:,} {what} is more than the limit {limit} of {allowed:,}. "
+            f"Ask for less, or start the server with a higher CHALKNET_{limit.upper()}."
+        )
+
+    def check(self, limit: str, amount: int, what: str) -> None:
+        """Refuse an amount that passes a limit."""
+        if objection := self.objection(limit, amount, what):
+            raise RefusedError(objection)

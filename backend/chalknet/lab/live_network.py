@@ -1,0 +1,214 @@
+"""A network in memory: who may change it when, its training loop, and its saving."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from time import monotonic
+
+from chalknet.lab.archive import Record
+from chalknet.lab.errors import ChalknetError, ConflictError, NotFoundError, OutdatedError
+from chalknet.lab.network import Network, Run
+from chalknet.lab.scheduler import HEAVY_SLICE_SECONDS, HEAVY_WORK, SLICE_SECONDS, Scheduler
+from chalknet.lab.speeds import DEFAULT_SPEED, Pacer
+from chalknet.lab.timeline import HistoryRow, history_row, is_round
+from chalknet.lab.training import Goal, Trainer
+
+SAVE_EVERY_SECONDS = 2.0
+ANSWER_DIGITS = 14  # a train call reports each of its first 16,384 epochs, then ever fewer
+
+log = logging.getLogger("chalknet")
+
+
+class LiveNetwork:
+    """Anyone may read `network` at any time. Changes go through the methods, one at a time."""
+
+    def __init__(self, network_id: str, record: Record, scheduler: Scheduler) -> None:
+        self.id = network_id
+        self.network = record.network
+        self.key_hash = record.key_hash
+        self.speed = DEFAULT_SPEED
+        self.running = False
+        self.save_error: str | None = None
+        self.ended: ChalknetError | None = None  # why this copy may no longer be used
+        self.users = 0  # watchers, and requests under way
+        self.last_used = monotonic()
+        self.version = 0  # counts every change that a watcher could see
+
+        self._record = record
+        self._saved_at = monotonic()
+        self._scheduler = scheduler
+        self._trainer = Trainer()
+        self._writing = asyncio.Lock()  # held for one edit, slice or save
+        self._training = asyncio.Lock()  # held for a whole play or train call
+        self._stops = 0  # training goes on only while this keeps its value
+        self._playing: asyncio.Task[None] | None = None
+        self._playing_since = 0  # the value of `_stops` when it began
+        self._changed = asyncio.Event()
+
+    @property
+    def run(self) -> Run:
+        return self.network.run
+
+    @property
+    def saved(self) -> bool:
+        return self.network is self._record.network
+
+    async def changed_since(self, version: int) -> None:
+        """Wait until there is something newer than this version."""
+        while self.version == version:
+            await self._changed.wait()
+
+    async def edit(self, change: Callable[[Network], Network]) -> None:
+        """Apply a change and store it. If either fails, nothing has changed."""
+        with self._interrupting():
+            async with self._writing:
+                self._check_in_use()
+                before = self.run
+                network = await self._scheduler.now(partial(change, self.network))
+                await self._store(network)
+                self.network = network
+                after = network.run
+                moved = after.state.updates != before.state.updates or after.is_rewound
+                if moved:
+                    self._stops += 1
+                self._announce()
+        if moved:
+            await self.pause()
+
+    async def train(
+        self, goal_from: Callable[[Run], Goal], abandoned: Callable[[], bool]
+    ) -> list[HistoryRow]:
+        """Train at full speed until the goal is met, and return a row for each epoch."""
+        goal_from(self.run).check(self.run)
+        if self._playing:
+            await self.pause()
+        stops = self._stops
+        history: list[HistoryRow] = []
+        async with self._training:
+            goal, first_epoch = goal_from(self.run), self.run.state.epoch
+            last: list[HistoryRow] = []
+            with self._running():
+                while self._stops == stops and not abandoned():
+                    if rows := await self._advance(goal, stops):
+                        *rows, newest = *last, *rows
+                        history += [r for r in rows if is_round(r[0] - first_epoch, ANSWER_DIGITS)]
+                        last = [newest]
+                    if self.run.diverged or goal.reached(self.run.problem, self.run.state):
+                        break
+                await self.save()
+        return history + last
+
+    def play(self, speed: str | None) -> None:
+        """Train in the background until paused, or change the speed."""
+        if self._training.locked() and not self._playing:
+            raise ConflictError("A train call is at work on this network. Pause it first.")
+        self.speed = speed or self.speed
+        if not self._playing or self._playing_since != self._stops:
+            self._playing_since = self._stops
+            self._playing = asyncio.create_task(self._play(self._stops))
+        self.running = True
+        self._announce()
+
+    async def pause(self) -> None:
+        """End playing and every train call, and return once they have ended."""
+        self._stops += 1
+        with self._interrupting():
+            if self._playing:
+                await asyncio.wait([self._playing])
+            else:
+                async with self._training:
+                    pass
+
+    async def save(self) -> None:
+        """Store whatever is not stored yet."""
+        async with self._writing:
+            self._check_in_use()
+            if not self.saved:
+                try:
+                    await self._store(self.network)
+                except ChalknetError as error:
+                    self.save_error = str(error)
+                    raise
+                finally:
+                    self._announce()
+
+    async def delete(self, remove: Callable[[], None]) -> None:
+        """Remove the stored network, and end every use of this copy."""
+        with self._interrupting():
+            async with self._writing:
+                await self._scheduler.now(remove)
+                self._end(NotFoundError())
+
+    async def _play(self, stops: int) -> None:
+        pacer = Pacer()
+        try:
+            async with self._training:
+                with self._running():
+                    while self._stops == stops:
+                        if due := await pacer.wait(self.speed):
+                            await self._advance(Goal(updates=self.run.state.updates + due), stops)
+                            if self.run.diverged:
+                                break
+                    await self.save()
+        except ChalknetError as error:
+            if not self.ended:
+                log.error("A network stopped playing: %s", error)
+        finally:
+            if self._playing is asyncio.current_task():
+                self._playing = None
+
+    async def _advance(self, goal: Goal, stops: int) -> list[HistoryRow]:
+        async with self._writing:
+            if self._stops != stops:
+                return []
+            problem = self.run.problem
+            work = problem.dataset.rows * problem.work_per_row
+            seconds = SLICE_SECONDS if work < HEAVY_WORK else HEAVY_SLICE_SECONDS
+            job = partial(self._trainer.advance, self.network, goal, seconds)
+            self.network, epoch_ends = await self._scheduler.in_turn(job, work)
+            self._announce()
+        if monotonic() - self._saved_at > SAVE_EVERY_SECONDS:
+            await self.save()
+        return [history_row(state) for state in epoch_ends]
+
+    async def _store(self, network: Network) -> None:
+        try:
+            await self._scheduler.now(partial(self._record.save, network))
+        except OutdatedError as error:
+            self._end(error)
+            raise
+        self._saved_at, self.save_error = monotonic(), None
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        self.running, self._saved_at = True, monotonic()
+        self._announce()
+        try:
+            yield
+        finally:
+            self.running = False
+            self._announce()
+
+    @contextmanager
+    def _interrupting(self) -> Iterator[None]:
+        self._trainer.waiting += 1
+        try:
+            yield
+        finally:
+            self._trainer.waiting -= 1
+
+    def _end(self, reason: ChalknetError) -> None:
+        self.ended = reason
+        self._stops += 1
+        self._announce()
+
+    def _check_in_use(self) -> None:
+        if self.ended:
+            raise self.ended
+
+    def _announce(self) -> None:
+        self.version += 1
+        self._changed.set()
+        self._changed = asyncio.Event()

@@ -1,0 +1,75 @@
+"""How well a network does on its training rows and on its test rows."""
+
+from math import inf, isfinite
+from typing import NamedTuple
+
+import numpy as np
+
+from chalknet.engine.parameters import Parameters
+from chalknet.engine.passes import forward
+from chalknet.lab.problem import Problem
+
+
+class Metrics(NamedTuple):
+    """A score is the accuracy, or R² for regression. What does not exist is None."""
+
+    train_loss: float
+    test_loss: float | None
+    train_score: float | None
+    test_score: float | None
+
+    @property
+    def finite(self) -> bool:
+        return all(value is None or isfinite(value) for value in self)
+
+
+def score_name(problem: Problem) -> str:
+    """Say which score this problem has."""
+    return "r2" if problem.dataset.task == "regression" else "accuracy"
+
+
+def metric_names(problem: Problem) -> list[str]:
+    """Return the names that users know the four metrics by."""
+    score = score_name(problem)
+    return ["train_loss", "test_loss", f"train_{score}", f"test_{score}"]
+
+
+def measure(problem: Problem, parameters: Parameters) -> Metrics:
+    """Run every row through the network, without dropout."""
+    train_rows, rows = problem.dataset.train_rows, problem.dataset.rows
+    train_loss, train_score = _measure_rows(problem, parameters, 0, train_rows)
+    if train_rows == rows:
+        return Metrics(train_loss, None, train_score, None)
+    test_loss, test_score = _measure_rows(problem, parameters, train_rows, rows)
+    return Metrics(train_loss, test_loss, train_score, test_score)
+
+
+def _measure_rows(
+    problem: Problem, parameters: Parameters, start: int, stop: int
+) -> tuple[float, float | None]:
+    regression = problem.dataset.task == "regression"
+    output = problem.layers[-1].activation
+    total_loss, wrong_rows = 0.0, 0
+    squared_errors = np.zeros(problem.layers[-1].units)
+    for piece in problem.pieces(start, stop):
+        trace = forward(parameters, problem.x[piece])
+        z, a, y = trace.z[-1], trace.a[-1], problem.y[piece]
+        total_loss += float(problem.loss.errors(output, z, a, y).sum())
+        if not np.isfinite(z).all():
+            # A bounded activation would hide the overflow behind a finite loss.
+            total_loss = inf
+        if regression:
+            squared_errors += np.square(a - y, dtype=np.float64).sum(axis=0)
+        else:
+            mistakes = problem.labels(a) != problem.true_labels[piece]
+            wrong_rows += int(np.count_nonzero(mistakes.any(axis=1)))
+
+    rows = stop - start
+    if not regression:
+        return total_loss / rows, (rows - wrong_rows) / rows
+    targets = problem.y[start:stop]
+    varies = (targets != targets[0]).any(axis=0)
+    if not varies.any():
+        return total_loss / rows, None  # R² compares with the targets' spread, and there is none
+    spread = targets.var(axis=0, dtype=np.float64)
+    return total_loss / rows, float(1.0 - (squared_errors[varies] / rows / spread[varies]).mean())

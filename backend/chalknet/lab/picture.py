@@ -1,0 +1,136 @@
+"""What a watcher sees of a network at one moment, as small arrays.
+
+Maps are worked out in float32 and rounded to a byte, which is plenty for a colour. Whatever is read
+as a number stays in the network's own precision.
+"""
+
+import numpy as np
+
+from chalknet.arrays import Array
+from chalknet.engine.parameters import Parameters
+from chalknet.engine.passes import forward
+from chalknet.lab.network import Run
+from chalknet.lab.probes import grid_axes, over_grid
+from chalknet.lab.problem import Problem
+from chalknet.lab.timeline import as_history, history_row
+
+MOST_DRAWN = 10  # a wider layer shows only its first few neurons, and a heat map of its weights
+DRAWN_WHEN_WIDE = 6
+HEAT_MAP_SIDE = 32
+MOST_TABLE_ROWS = 8
+CHART_POINTS = 160
+MAP_STRIDE = 4  # a neuron's map takes every fourth line of the surface's grid
+GRID_WORK = 200_000_000
+
+
+def drawn(units: int) -> int:
+    """Return how many neurons of a layer get a picture."""
+    return units if units <= MOST_DRAWN else DRAWN_WHEN_WIDE
+
+
+def sampled(count: int, most: int) -> Array:
+    """Return every index, or as many as allowed, spread evenly."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def table_rows(problem: Problem) -> Array:
+    """Return the rows to list one by one: those of a truth table, or of a few rows of one's own."""
+    dataset = problem.dataset
+    few = dataset.rows <= MOST_TABLE_ROWS and dataset.width + dataset.outputs <= 5
+    return np.argsort(dataset.order) if few else np.arange(0)
+
+
+def output_colouring(problem: Problem) -> tuple[float, float]:
+    """Return the output that is drawn white, and how far from it the colour is full."""
+    if problem.dataset.task == "regression":
+        return 0.0, float(np.abs(problem.y).max()) or 1.0
+    return problem.threshold, 1.0 - problem.threshold
+
+
+def resolution(problem: Problem, running: bool) -> int:
+    """Return the grid's side: finer for a still picture, coarser for a large network."""
+    if problem.dataset.width == 1:
+        return 257
+    side = 65 if running else 129
+    while side > 17 and side * side * problem.work_per_row > GRID_WORK:
+        side = side // 2 + 1
+    return side
+
+
+def paint(run: Run, side: int) -> dict[str, Array]:
+    """Return the arrays of one picture. Row 0 of a map is the lowest y."""
+    problem = run.problem
+    arrays = _maps(run, side)
+    for number, layer in enumerate(problem.layers, start=1):
+        sources, units = sampled(layer.inputs, HEAT_MAP_SIDE), sampled(layer.units, HEAT_MAP_SIDE)
+        weights, biases = run.parameters.weights[number - 1], run.parameters.biases[number - 1]
+        arrays[f"weights{number}"] = weights[sources[:, None], units]
+        arrays[f"biases{number}"] = biases[0]
+
+    history = run.timeline.history
+    history = history[sampled(len(history), CHART_POINTS)]
+    if run.last_state.updates > history[-1, 1]:
+        history = np.vstack([history, as_history([history_row(run.last_state)])])
+        history[-1, 0] += run.last_state.next_row / problem.dataset.train_rows
+    arrays["history"] = history
+
+    if len(rows := table_rows(problem)):
+        outputs = arrays["table"] = forward(run.parameters, problem.x[rows]).a[-1]
+        if problem.dataset.task != "regression":
+            right = (problem.labels(outputs) == problem.true_labels[rows]).all(axis=1)
+            arrays["table_right"] = right.astype(np.uint8)
+    return arrays
+
+
+def _maps(run: Run, side: int) -> dict[str, Array]:
+    problem = run.problem
+    x, y = grid_axes(problem, side)
+    vector = run.parameters.vector
+    if np.abs(vector).max() < 1e9 and np.abs(problem.dataset.axes).max() < 1e4:
+        vector = vector.astype(np.float32)  # beyond these sizes, float32 would spoil the picture
+    index = np.arange(len(y) * len(x))
+    on_map = (index // len(x) % MAP_STRIDE == 0) & (index % len(x) % MAP_STRIDE == 0)
+
+    neuron_pieces, output_pieces, done = [], [], 0
+    for columns in over_grid(problem, Parameters(problem.layers, vector), x, y):
+        rows = np.flatnonzero(on_map[done : done + len(columns[0])])
+        done += len(columns[0])
+        neuron_pieces.append(np.hstack([a[rows, : drawn(a.shape[1])] for a in columns]))
+        output_pieces.append(columns[-1])
+    neurons, outputs = np.vstack(neuron_pieces).T, np.vstack(output_pieces)
+
+    centre, scales = _colouring(problem, neurons)
+    map_shape = (len(neurons), len(y[::MAP_STRIDE]), len(x[::MAP_STRIDE]))
+    arrays = {
+        "maps": _as_bytes((neurons - centre[:, None]) / scales[:, None]).reshape(map_shape),
+        "scales": scales,
+    }
+    if len(y) == 1:
+        arrays["curves"] = outputs[:, : drawn(outputs.shape[1])].T
+    elif problem.picks_one_class:
+        runner_up, best = np.sort(outputs, axis=1)[:, -2:].T
+        arrays["winner"] = outputs.argmax(axis=1).astype(np.uint16).reshape(len(y), len(x))
+        arrays["surface"] = _as_bytes((best - runner_up) / (2 * scales[-1])).reshape(len(y), len(x))
+    else:
+        arrays["surface"] = _as_bytes((outputs[:, 0] - centre[-1]) / scales[-1]).reshape(len(y), -1)
+    return arrays
+
+
+def _colouring(problem: Problem, neurons: Array) -> tuple[Array, Array]:
+    """Return each drawn neuron's white value and full-colour distance."""
+    centre = np.zeros(len(neurons))
+    scales = np.nan_to_num(np.abs(neurons).max(axis=1)).astype(np.float64)
+    scales[scales == 0.0] = 1.0
+    end = drawn(problem.layers[0].inputs)
+    for layer in problem.layers:
+        start, end = end, end + drawn(layer.units)
+        if layer.activation.bounds:
+            scales[start:end] = 1.0
+    centre[start:], scales[start:] = output_colouring(problem)
+    return centre, scales
+
+
+def _as_bytes(values: Array) -> Array:
+    """Round −1…1 to −127…127, away from zero, so that each point keeps its side of the boundary."""
+    scaled = np.clip(np.nan_to_num(values), -1.0, 1.0) * 127
+    return np.copysign(np.ceil(np.abs(scaled)), scaled).astype(np.int8)

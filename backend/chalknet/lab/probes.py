@@ -1,0 +1,94 @@
+"""Questions to a network that change nothing: passes, predictions and surfaces."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from chalknet.arrays import Array
+from chalknet.engine.parameters import Parameters
+from chalknet.engine.passes import ForwardTrace, backward, forward, loss_of
+from chalknet.lab.errors import RefusedError
+from chalknet.lab.matrices import check_paired
+from chalknet.lab.network import Run
+from chalknet.lab.problem import Problem
+
+
+def _finite(values: Array) -> Array:
+    if not np.isfinite(values).all():
+        raise RefusedError(
+            f"The numbers overflow {values.dtype} for these inputs. Use smaller inputs, or, if "
+            "training blew up, rewind or reset the network."
+        )
+    return values
+
+
+def _forward_values(trace: ForwardTrace) -> list[dict[str, Array]]:
+    return [{"z": _finite(z), "a": _finite(a)} for z, a in zip(trace.z, trace.a, strict=True)]
+
+
+def forward_pass(run: Run, inputs: Array) -> list[dict[str, Array]]:
+    """Return each layer's z and a."""
+    return _forward_values(forward(run.parameters, run.problem.encode(inputs)))
+
+
+def backward_pass(run: Run, inputs: Array, targets: Array) -> tuple[float, list[dict[str, Array]]]:
+    """Return the loss, and each layer's z, a, delta and gradients."""
+    problem = run.problem
+    check_paired(inputs, targets)
+    y = targets.astype(problem.spec.precision)
+    if objection := problem.loss.objection(problem.layers[-1].activation, y):
+        raise RefusedError(f"The loss {problem.loss.name} {objection}.")
+
+    trace = forward(run.parameters, problem.encode(inputs))
+    result = backward(run.parameters, trace, y, problem.loss, problem.penalty)
+    layers = _forward_values(trace)
+    for index, (layer, values) in enumerate(zip(problem.layers, layers, strict=True)):
+        grad_biases = _finite(result.gradient.biases[index][0])
+        values["delta"] = _finite(result.delta[index])
+        values["grad_weights"] = _finite(result.gradient.weights[index])
+        values["grad_biases"] = np.zeros_like(grad_biases) if layer.bias == "none" else grad_biases
+    return float(_finite(loss_of(run.parameters, trace, y, problem.loss))), layers
+
+
+def predict(run: Run, inputs: Array) -> tuple[Array, Array | None]:
+    """Return the outputs, and for classes the labels that they stand for."""
+    problem = run.problem
+    pieces = problem.pieces(0, len(inputs))
+    outputs = _finite(
+        np.vstack([forward(run.parameters, problem.encode(inputs[rows])).a[-1] for rows in pieces])
+    )
+    if problem.dataset.task == "regression":
+        return outputs, None
+    labels = problem.labels(outputs).astype(np.int64)
+    if not problem.picks_one_class and problem.dataset.targets.min() < 0:
+        labels = 2 * labels - 1  # the user's own classes are −1 and 1
+    return outputs, labels[:, 0] if labels.shape[1] == 1 else labels
+
+
+def grid_axes(problem: Problem, resolution: int) -> tuple[Array, Array]:
+    """Return evenly spaced values of the first two inputs. With one input, y is just [0]."""
+    x, *y = (np.linspace(low, high, resolution) for low, high in problem.dataset.axes)
+    return x, y[0] if y else np.zeros(1)
+
+
+def over_grid(
+    problem: Problem, parameters: Parameters, x: Array, y: Array
+) -> Iterator[list[Array]]:
+    """Run the grid through, x changing fastest, and any further inputs held at their means.
+
+    For each piece of the grid, yield the first layer's input and then every layer's output.
+    """
+    points = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))])
+    for rows in problem.pieces(0, len(points)):
+        inputs = np.tile(problem.dataset.centre, (rows.stop - rows.start, 1))
+        inputs[:, :2] = points[rows, : inputs.shape[1]]
+        seen = problem.encode(inputs).astype(parameters.vector.dtype, copy=False)
+        yield [seen, *forward(parameters, seen).a]
+
+
+def surface(run: Run, resolution: int, layer: int, units: slice) -> tuple[Array, Array, Array]:
+    """Return x, y and the values of some neurons, where values[i][j] belongs to (x[j], y[i])."""
+    x, y = grid_axes(run.problem, resolution)
+    pieces = over_grid(run.problem, run.parameters, x, y)
+    values = np.vstack([columns[layer][:, units].copy() for columns in pieces])
+    return x, y, _finite(values).reshape(len(y), len(x), -1)

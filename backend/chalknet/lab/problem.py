@@ -1,0 +1,118 @@
+"""A spec and its data, in the form that the engine takes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from chalknet.arrays import Array
+from chalknet.data.dataset import Dataset
+from chalknet.data.features import apply_features
+from chalknet.engine.activations import ACTIVATIONS
+from chalknet.engine.losses import LOSSES, Loss
+from chalknet.engine.optimizers import OPTIMIZERS, Optimizer
+from chalknet.engine.parameters import Layer, vector_size
+from chalknet.engine.regularization import Penalty
+from chalknet.lab.spec import Spec
+
+# Long inputs are sent through in pieces of about this many neuron values, to bound memory.
+VALUES_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Everything about a network that training does not change."""
+
+    spec: Spec
+    dataset: Dataset
+
+    @cached_property
+    def widths(self) -> list[int]:
+        """How many values the first layer sees, and then each layer's units."""
+        features = self.spec.data.features
+        inputs = len(features) if features else self.dataset.width
+        return [inputs, *(layer.units for layer in self.spec.layers)]
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        return tuple(
+            Layer(inputs, layer.units, ACTIVATIONS[layer.activation], layer.bias, layer.dropout)
+            for inputs, layer in zip(self.widths, self.spec.layers, strict=False)
+        )
+
+    @property
+    def loss(self) -> Loss:
+        return LOSSES[self.spec.training.loss]
+
+    @property
+    def optimizer(self) -> Optimizer:
+        return OPTIMIZERS[self.spec.training.optimizer]
+
+    @property
+    def penalty(self) -> Penalty:
+        return Penalty(self.spec.training.l1, self.spec.training.l2)
+
+    @cached_property
+    def neurons(self) -> int:
+        return sum(layer.units for layer in self.layers)
+
+    @cached_property
+    def work_per_row(self) -> int:
+        """Roughly the multiplications in one row's forward pass. An activation counts as 50."""
+        return vector_size(self.layers) + 50 * self.neurons
+
+    @property
+    def one_unit_per_side(self) -> bool:
+        """Whether two classes are told apart by a softmax over two units."""
+        output = self.layers[-1]
+        two_classes = self.dataset.task == "binary" and self.dataset.outputs == 1
+        return two_classes and output.units == 2 and output.activation.name == "softmax"
+
+    @cached_property
+    def x(self) -> Array:
+        """What the first layer sees of every row."""
+        return self.encode(self.dataset.inputs)
+
+    @cached_property
+    def y(self) -> Array:
+        """What the output layer should give for every row."""
+        targets = self.dataset.targets
+        if self.one_unit_per_side:
+            targets = np.hstack([targets != 1.0, targets == 1.0])
+        elif self._signed_builtin_classes:
+            targets = 2.0 * targets - 1.0
+        return targets.astype(self.spec.precision, copy=False)
+
+    @property
+    def _signed_builtin_classes(self) -> bool:
+        builtin_classes = self.spec.data.name is not None and self.dataset.task != "regression"
+        return builtin_classes and self.layers[-1].activation.name == "tanh"
+
+    @cached_property
+    def threshold(self) -> float:
+        """The output above which the answer is a yes: halfway between the two targets."""
+        return 0.0 if self._signed_builtin_classes or self.y.min() < 0.0 else 0.5
+
+    @cached_property
+    def picks_one_class(self) -> bool:
+        return self.dataset.task == "classes" or self.one_unit_per_side
+
+    @cached_property
+    def true_labels(self) -> Array:
+        return self.labels(self.y)
+
+    def encode(self, inputs: Array) -> Array:
+        """Turn raw inputs into what the first layer sees."""
+        features = apply_features(inputs, self.spec.data.features)
+        return features.astype(self.spec.precision, copy=False)
+
+    def labels(self, outputs: Array) -> Array:
+        """Read outputs as classes: one column of class numbers, or a 0 or 1 for each output."""
+        if self.picks_one_class:
+            return outputs.argmax(axis=-1, keepdims=True)
+        return (outputs > self.threshold).view(np.uint8)
+
+    def pieces(self, start: int, stop: int) -> list[slice]:
+        """Cut a range of rows into pieces that fit in memory."""
+        size = max(1, VALUES_AT_ONCE // (self.neurons + self.layers[0].inputs))
+        return [slice(first, min(first + size, stop)) for first in range(start, stop, size)]

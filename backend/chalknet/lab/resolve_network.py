@@ -1,0 +1,136 @@
+"""From the `layers` and `training` parts of a request to settings that can work together."""
+
+from collections.abc import Sequence
+
+from chalknet.data.builtin import BUILTIN_SETS, Recipe
+from chalknet.data.dataset import Dataset
+from chalknet.engine.activations import ACTIVATIONS
+from chalknet.engine.initializers import INITIALIZERS
+from chalknet.engine.losses import LOSSES
+from chalknet.engine.parameters import count_parameters
+from chalknet.lab.errors import RefusedError
+from chalknet.lab.limits import Limits
+from chalknet.lab.problem import Problem
+from chalknet.lab.spec import DataSpec, LayerRequest, LayerSpec, TrainingRequest, TrainingSpec
+
+OUTPUT_FOR_TASK = {"binary": "sigmoid", "classes": "softmax", "regression": "linear"}
+
+
+def _recipe(data: DataSpec, dataset: Dataset) -> Recipe:
+    if data.name:
+        return BUILTIN_SETS[data.name].recipe
+    return Recipe((8, 8), 0.01) if dataset.width <= 2 else Recipe((32,), 0.003, "relu")
+
+
+def suggested_layers(data: DataSpec, dataset: Dataset) -> list[LayerRequest]:
+    """Return the data's suggested layers. The output layer is left to the defaults."""
+    recipe = _recipe(data, dataset)
+    hidden = [LayerRequest(units=units, activation=recipe.activation) for units in recipe.hidden]
+    return [*hidden, LayerRequest()]
+
+
+def resolve_layers(
+    requests: Sequence[LayerRequest], dataset: Dataset, limits: Limits
+) -> list[LayerSpec]:
+    """Fill in each layer's defaults."""
+    limits.check("max_layers", len(requests), "layers")
+    layers = []
+    for number, request in enumerate(requests, start=1):
+        is_output = number == len(requests)
+        units = request.units or (dataset.outputs if is_output else 4)
+        limits.check("max_units", units, f"units in layer {number}")
+        default = OUTPUT_FOR_TASK[dataset.task] if is_output else "tanh"
+        if is_output and units == 2 and dataset.outputs == 1 and default == "sigmoid":
+            default = "softmax"
+        activation = ACTIVATIONS[request.activation or default]
+        initializer = INITIALIZERS[request.init or activation.initializer]
+
+        if activation.output_only and not is_output:
+            raise RefusedError(
+                f"Layer {number} is hidden, but {activation.name} belongs on the output: "
+                "it turns a whole layer into the probabilities of the classes."
+            )
+        if is_output and request.dropout:
+            raise RefusedError("The output layer cannot have dropout: it would drop the answer.")
+        if request.init_scale and initializer.default_scale is None:
+            raise RefusedError(
+                f"Layer {number}: {initializer.name} sets its own scale. "
+                "init_scale goes with init uniform or normal."
+            )
+        layers.append(
+            LayerSpec(
+                units=units,
+                activation=activation.name,
+                bias=request.bias or "trained",
+                init=initializer.name,
+                init_scale=request.init_scale or initializer.default_scale,
+                dropout=request.dropout or 0.0,
+            )
+        )
+    return layers
+
+
+def resolve_training(
+    request: TrainingRequest, data: DataSpec, dataset: Dataset, output: LayerSpec
+) -> TrainingSpec:
+    """Fill in the learning settings from the data's suggestion and the output layer."""
+    recipe = _recipe(data, dataset)
+    if output.activation == "step":
+        loss = "perceptron"
+    elif output.activation in LOSSES["cross_entropy"].outputs and dataset.task != "regression":
+        loss = "cross_entropy"
+    else:
+        loss = "mse"
+    defaults = TrainingSpec(
+        loss=loss,
+        optimizer="sgd" if loss == "perceptron" else "adam",
+        learning_rate=recipe.learning_rate,
+        batch_size=recipe.batch_size,
+        shuffle=True,
+        l1=0.0,
+        l2=0.0,
+    )
+    return defaults.model_copy(update=request.model_dump(exclude_none=True))
+
+
+def check_workable(problem: Problem, limits: Limits) -> None:
+    """Refuse layers, data and a loss that cannot work together, or that are too large."""
+    layers, dataset, loss = problem.layers, problem.dataset, problem.loss
+    output = layers[-1]
+    limits.check("max_parameters", count_parameters(layers), "parameters")
+    limits.check(
+        "max_cells",
+        min(problem.spec.training.batch_size, dataset.train_rows) * problem.neurons,
+        "neuron values in one batch (batch size × neurons)",
+    )
+
+    if output.units != dataset.outputs and not problem.one_unit_per_side:
+        advice = ""
+        if problem.spec.data.name is None and dataset.outputs == 1:
+            advice = " For classes, give one column per class, with a 1 in the right one."
+        raise RefusedError(
+            f"The output layer has {output.units} unit{'s' * (output.units != 1)}, but the data "
+            f"needs {dataset.outputs}: one per target column. `layers` ends with the output layer."
+            + advice
+        )
+    if output.activation.name == "softmax":
+        if output.units == 1:
+            raise RefusedError(
+                "softmax over one unit is always 1, so it cannot learn. "
+                "Use sigmoid, or one unit per class."
+            )
+        if dataset.task == "binary" and dataset.outputs > 1:
+            raise RefusedError(
+                "softmax makes the outputs add up to 1, but each of these targets is a yes or no "
+                "of its own. Use sigmoid."
+            )
+    if output.activation.name not in loss.outputs:
+        suitable = [
+            name for name, other in LOSSES.items() if output.activation.name in other.outputs
+        ]
+        raise RefusedError(
+            f"The loss {loss.name} cannot follow a {output.activation.name} output: "
+            f"{loss.requirement}. Change the output's activation, or use {' or '.join(suitable)}."
+        )
+    if objection := loss.objection(output.activation, problem.y):
+        raise RefusedError(f"The loss {loss.name} {objection}.")

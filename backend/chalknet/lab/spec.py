@@ -1,0 +1,179 @@
+"""What a network is made from.
+
+A `SpecRequest` is what a user sends, where every field is optional. A `Spec` is the same with the
+defaults filled in, and without the rows and start weights, which can be large.
+"""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+)
+
+from chalknet.data.builtin import BUILTIN_SETS
+from chalknet.data.dataset import Task
+from chalknet.data.features import FEATURES
+from chalknet.engine.activations import ACTIVATIONS
+from chalknet.engine.initializers import INITIALIZERS
+from chalknet.engine.losses import LOSSES
+from chalknet.engine.optimizers import OPTIMIZERS
+from chalknet.engine.parameters import BiasMode
+
+
+class Model(BaseModel):
+    """A value that does not change, has no unknown fields, and holds only finite numbers."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+def one_of(names: Iterable[str]) -> AfterValidator:
+    """Accept only the names in one of the engine's or the data's tables."""
+    choices = list(names)
+
+    def check(name: str) -> str:
+        if name not in choices:
+            raise ValueError(f"expected one of {', '.join(choices)}")
+        return name
+
+    return AfterValidator(check)
+
+
+def _one_line(name: str) -> str:
+    if any(character < " " or "\x7f" <= character <= "\x9f" for character in name):
+        raise ValueError("expected one line of text without control characters")
+    return name
+
+
+def _as_column(rows: Any) -> Any:
+    flat = isinstance(rows, list) and rows and not isinstance(rows[0], list)
+    return [[value] for value in rows] if flat else rows
+
+
+Vector: TypeAlias = Annotated[list[float], Field(fail_fast=True)]
+Matrix: TypeAlias = Annotated[list[Vector], Field(fail_fast=True, min_length=1)]
+# A flat list is one column, never a row that NumPy would broadcast against the outputs.
+Rows: TypeAlias = Annotated[Matrix, BeforeValidator(_as_column)]
+
+Name: TypeAlias = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
+    AfterValidator(_one_line),
+]
+Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**53)]  # JavaScript holds these exactly
+Count: TypeAlias = Annotated[int, Field(ge=1, lt=2**53)]
+Positive: TypeAlias = Annotated[float, Field(gt=0)]
+NonNegative: TypeAlias = Annotated[float, Field(ge=0)]
+Share: TypeAlias = Annotated[float, Field(ge=0, lt=1)]
+Precision: TypeAlias = Literal["float64", "float32"]
+FeatureName: TypeAlias = Annotated[str, one_of(FEATURES)]
+
+
+class DataRequest(Model):
+    """A built-in set by `name`, or your own `inputs` and `targets`."""
+
+    name: Annotated[str, one_of(BUILTIN_SETS)] | None = None
+    inputs: Rows | None = None
+    targets: Rows | None = None
+    task: Task | None = None
+    samples: Count | None = None
+    noise: Annotated[float, Field(ge=0, le=100)] | None = None
+    classes: Annotated[int, Field(ge=2)] | None = None
+    test_fraction: Share | None = None
+    seed: Seed | None = None
+    features: Annotated[list[FeatureName], Field(min_length=1, fail_fast=True)] | None = None
+
+
+class LayerRequest(Model):
+    """A dense layer. `weights` has one row per input and one column per unit."""
+
+    units: Count | None = None
+    activation: Annotated[str, one_of(ACTIVATIONS)] | None = None
+    bias: BiasMode | None = None
+    init: Annotated[str, one_of(INITIALIZERS)] | None = None
+    init_scale: Positive | None = None
+    dropout: Share | None = None
+    weights: Matrix | None = None
+    biases: Vector | None = None
+
+
+LayerRequests: TypeAlias = Annotated[list[LayerRequest], Field(min_length=1, fail_fast=True)]
+
+
+class TrainingRequest(Model):
+    """How the network learns."""
+
+    loss: Annotated[str, one_of(LOSSES)] | None = None
+    optimizer: Annotated[str, one_of(OPTIMIZERS)] | None = None
+    learning_rate: NonNegative | None = None
+    batch_size: Count | None = None
+    shuffle: bool | None = None
+    l1: NonNegative | None = None
+    l2: NonNegative | None = None
+
+
+class SpecRequest(Model):
+    """A network, or a change to one. A field that is null takes its default."""
+
+    name: Name | None = None
+    seed: Seed | None = None
+    precision: Precision | None = None
+    data: DataRequest | None = None
+    layers: LayerRequests | None = None
+    training: TrainingRequest | None = None
+
+
+class DataSpec(Model):
+    """The data in use. `name` is null for your own rows, and so is whatever does not apply."""
+
+    name: str | None
+    task: Task
+    samples: int
+    noise: float | None
+    classes: int | None
+    test_fraction: float
+    seed: int
+    features: list[str] | None
+
+    @property
+    def label(self) -> str:
+        return BUILTIN_SETS[self.name].label if self.name else "Own rows"
+
+
+class LayerSpec(Model):
+    """A layer in use."""
+
+    units: int
+    activation: str
+    bias: BiasMode
+    init: str
+    init_scale: float | None
+    dropout: float
+
+
+class TrainingSpec(Model):
+    """The learning settings in use."""
+
+    loss: str
+    optimizer: str
+    learning_rate: float
+    batch_size: int
+    shuffle: bool
+    l1: float
+    l2: float
+
+
+class Spec(Model):
+    """A spec with its defaults filled in."""
+
+    name: str
+    seed: int
+    precision: Precision
+    data: DataSpec
+    layers: list[LayerSpec]
+    training: TrainingSpec

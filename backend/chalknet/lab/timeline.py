@@ -1,0 +1,86 @@
+"""The past of a run: metrics for the charts, and checkpoints to rewind to.
+
+Both keep every early epoch and ever fewer later ones, because that is how learning slows down.
+An epoch is kept if it has few significant binary digits, so storage grows with the logarithm of
+the run's length.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+
+from chalknet.arrays import Array
+from chalknet.lab.state import State
+
+HISTORY_DIGITS = 10  # every epoch to 1,024, every second one to 2,048, and so on
+CHECKPOINT_DIGITS = 7
+CHECKPOINT_BYTES = 16 * 2**20
+MIN_CHECKPOINTS = 4
+
+HistoryRow: TypeAlias = tuple[int, int, float, float | None, float | None, float | None]
+
+
+def is_round(epoch: int, digits: int) -> bool:
+    """Tell whether an epoch has at most this many significant binary digits."""
+    return epoch % (1 << max(0, epoch.bit_length() - digits)) == 0
+
+
+def history_row(state: State) -> HistoryRow:
+    """Return the epoch, the updates and the four metrics."""
+    return (state.epoch, state.updates, *state.metrics)
+
+
+def as_history(rows: Sequence[HistoryRow]) -> Array:
+    """Return history rows as an array, with NaN for a metric that does not exist."""
+    return np.array(rows, dtype=np.float64).reshape(-1, 6)
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """History rows and checkpoints, oldest first. The first checkpoint is at epoch 0."""
+
+    history: Array
+    checkpoints: tuple[State, ...]
+    digits: int = CHECKPOINT_DIGITS
+
+    @classmethod
+    def starting_at(cls, state: State) -> "Timeline":
+        return cls(as_history([history_row(state)]), (state,))
+
+    def at_or_before(self, epoch: int) -> State:
+        """Return the latest checkpoint that has trained for no more than this many epochs."""
+        return next(
+            state
+            for state in reversed(self.checkpoints)
+            if (state.epoch, state.next_row) <= (epoch, 0)
+        )
+
+    def extended(self, epoch_ends: Sequence[State]) -> "Timeline":
+        """Add newly finished epochs."""
+        timeline = self
+        rows = [history_row(end) for end in epoch_ends if is_round(end.epoch, HISTORY_DIGITS)]
+        if rows:
+            timeline = replace(timeline, history=np.vstack([self.history, as_history(rows)]))
+        kept = [end for end in epoch_ends if is_round(end.epoch, self.digits)]
+        if kept:
+            timeline = replace(timeline, checkpoints=(*self.checkpoints, *kept))._within_budget()
+        return timeline
+
+    def ending_at(self, state: State) -> "Timeline":
+        """Make this state the last checkpoint, in place of any as late or later."""
+        earlier = [point for point in self.checkpoints if point.updates < state.updates]
+        history = self.history[self.history[:, 1] <= state.updates]
+        if history[-1, 1] == state.updates:
+            history[-1] = as_history([history_row(state)])
+        return replace(self, history=history, checkpoints=(*earlier, state))._within_budget()
+
+    def _within_budget(self) -> "Timeline":
+        first, *later = self.checkpoints
+        digits = self.digits
+        room = max(MIN_CHECKPOINTS, CHECKPOINT_BYTES // self.checkpoints[-1].values.nbytes)
+        while len(later) >= room and digits > 1:
+            digits -= 1
+            later = [*(state for state in later[:-1] if is_round(state.epoch, digits)), later[-1]]
+        return replace(self, checkpoints=(first, *later[1 - room :]), digits=digits)

@@ -1,0 +1,124 @@
+"""Training towards a goal, one slice of time after another."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from math import inf
+from time import perf_counter
+
+import numpy as np
+
+from chalknet.lab.descent import Descent
+from chalknet.lab.errors import RefusedError
+from chalknet.lab.metrics import metric_names
+from chalknet.lab.network import Divergence, Network, Run
+from chalknet.lab.problem import Problem
+from chalknet.lab.state import State
+
+# A slice ends with measuring every row. It may overrun its time to finish the epoch, which is
+# measured anyway, or so that measuring takes only a small share of it.
+OVERRUN = 2.0
+TRAINING_PER_MEASURING = 4.0
+
+
+@dataclass(frozen=True)
+class Goal:
+    """When to stop: at an epoch, at a number of updates, or once all the targets are met."""
+
+    epoch: float = inf
+    updates: float = inf
+    until: Mapping[str, float] = field(default_factory=dict)
+
+    def check(self, run: Run) -> None:
+        """Refuse targets that this run has no figure for."""
+        figures = dict(zip(metric_names(run.problem), run.state.metrics, strict=True))
+        known = [name for name, value in figures.items() if value is not None]
+        for name in self.until:
+            if name not in known:
+                raise RefusedError(
+                    f"until: this network has {', '.join(known)}, but no {name!r}. "
+                    "Test figures need test rows."
+                )
+
+    def reached(self, problem: Problem, state: State) -> bool:
+        """Tell whether to stop here. Targets count only between epochs."""
+        if state.epoch >= self.epoch or state.updates >= self.updates:
+            return True
+        if not self.until or state.next_row:
+            return False
+        return all(
+            value <= self.until[name] if name.endswith("loss") else value >= self.until[name]
+            for name, value in zip(metric_names(problem), state.metrics, strict=True)
+            if name in self.until and value is not None
+        )
+
+
+@dataclass
+class Trainer:
+    """Trains in slices. How the slices fall never changes the result."""
+
+    waiting: int = 0  # how many others want the network; while any do, a slice ends at once
+    measuring_seconds: float = 0.0
+
+    def advance(self, network: Network, goal: Goal, seconds: float) -> tuple[Network, list[State]]:
+        """Train for about this long. Return the network, and the state after each whole epoch."""
+        if network.run.is_rewound:
+            timeline = network.run.timeline.ending_at(network.run.state)
+            network = network.replaced(replace(network.run, timeline=timeline))
+        run = network.run
+        problem, state = run.problem, run.state
+        seconds = max(seconds, TRAINING_PER_MEASURING * self.measuring_seconds)
+        due = perf_counter() + seconds
+        overdue = due + (OVERRUN - 1.0) * seconds
+
+        descent = Descent(problem, state)
+        epoch_ends: list[State] = []
+        while True:
+            descent.run(goal.updates, lambda: self.waiting > 0 or perf_counter() > overdue)
+            started = perf_counter()
+            reached = descent.snapshot()
+            now = perf_counter()
+            self.measuring_seconds = min(now - started, 2 * self.measuring_seconds or inf)
+            blew_up = not reached.finite
+            state = _last_finite(problem, state, reached.updates) if blew_up else reached
+            if not blew_up and state.next_row == 0:
+                epoch_ends.append(state)
+            if blew_up or now > due or self.waiting > 0 or goal.reached(problem, state):
+                break
+
+        timeline = run.timeline.extended(epoch_ends)
+        run = replace(run, state=state, timeline=timeline, diverged=None, hand_edited=False)
+        if blew_up:
+            run = replace(run, diverged=_explain(run))
+        return network.continued(run), epoch_ends
+
+
+def _last_finite(problem: Problem, good: State, bad_updates: int) -> State:
+    """Replay between a finite state and a later one that is not, halving the gap each time."""
+    while bad_updates - good.updates > 1:
+        descent = Descent(problem, good)
+        descent.run((good.updates + bad_updates) // 2)
+        middle = descent.snapshot()
+        if middle.finite:
+            good = middle
+        else:
+            bad_updates = middle.updates
+    return good
+
+
+def _explain(run: Run) -> Divergence:
+    rate = run.spec.training.learning_rate
+    # Plain descent on squared error is stable below about 1 / (mean squared size of a row).
+    sample = run.problem.x[:1000].astype(np.float64)
+    stable = 0.25 / (1.0 + float(np.square(sample).sum(axis=1).mean()))
+    lower = float(f"{min(rate / 10, stable):.0e}")
+    best = min(run.timeline.checkpoints, key=lambda state: state.metrics.train_loss)
+    return Divergence(
+        message=(
+            f"Training blew up: update {run.state.updates + 1:,} made numbers too large for "
+            f"{run.spec.precision}, so the network stays just before it. Steps at a learning rate "
+            f"of {rate:g} overshoot, each further than the last. "
+            f"Go back to epoch {best.epoch:,} and try a lower learning rate, such as {lower:g}."
+        ),
+        learning_rate=lower,
+        rewind_to=best.epoch,
+    )

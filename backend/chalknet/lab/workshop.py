@@ -1,0 +1,115 @@
+"""All the networks of one server: their ids and keys, and which of them are in memory."""
+
+import asyncio
+import hashlib
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from time import monotonic
+
+from chalknet.lab.archive import Archive
+from chalknet.lab.errors import ChalknetError, WrongKeyError
+from chalknet.lab.live_network import LiveNetwork
+from chalknet.lab.network import Network
+from chalknet.lab.scheduler import Scheduler
+
+
+def _hash(key: str) -> str:
+    # A key is 192 random bits, so unlike a password it needs no salt and no slow hash.
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+class Workshop:
+    """Brings networks into memory on demand, and lets idle ones go."""
+
+    def __init__(self, archive: Archive, unwatched_seconds: float, idle_seconds: float) -> None:
+        self.scheduler = Scheduler()
+        self._archive = archive
+        self._unwatched_seconds = unwatched_seconds
+        self._idle_seconds = idle_seconds
+        self._live: dict[str, LiveNetwork] = {}
+        self._loading: dict[str, asyncio.Task[LiveNetwork]] = {}
+
+    @property
+    def in_memory(self) -> int:
+        return len(self._live)
+
+    async def add(self, network: Network) -> tuple[LiveNetwork, str]:
+        """Store a new network, and return it with its key."""
+        network_id, key = secrets.token_hex(12), secrets.token_urlsafe(24)
+        add = partial(self._archive.add, network_id, _hash(key), network)
+        live = LiveNetwork(network_id, await self.scheduler.now(add), self.scheduler)
+        self._live[network_id] = live
+        return live, key
+
+    @asynccontextmanager
+    async def use(self, network_id: str) -> AsyncIterator[LiveNetwork]:
+        """Hold a network in memory for as long as a request or a watcher needs it."""
+        live = self._live.get(network_id)
+        if live is None or live.ended:
+            if network_id not in self._loading:
+                self._loading[network_id] = asyncio.create_task(self._load(network_id))
+            live = await asyncio.shield(self._loading[network_id])
+        live.users += 1
+        try:
+            yield live
+        finally:
+            live.users -= 1
+            live.last_used = monotonic()
+
+    async def authorize(self, network_id: str, key: str) -> None:
+        """Refuse any key but the network's own. This works even if the network is damaged."""
+        if live := self._live.get(network_id):
+            expected = live.key_hash
+        else:
+            expected = await self.scheduler.now(partial(self._archive.key_hash, network_id))
+        if not secrets.compare_digest(_hash(key), expected):
+            raise WrongKeyError(
+                "This key does not control this network. Fork the network to get your own copy."
+            )
+
+    async def delete(self, network_id: str) -> None:
+        """Delete a network for good."""
+        if loading := self._loading.get(network_id):
+            await asyncio.wait([loading])
+        remove = partial(self._archive.delete, network_id)
+        if live := self._live.get(network_id):
+            await live.delete(remove)
+        else:
+            await self.scheduler.now(remove)
+        self._live.pop(network_id, None)
+
+    async def keep_tidy(self) -> None:
+        """Stop what nobody watches, and drop from memory what nobody uses. Runs until cancelled."""
+        async with asyncio.TaskGroup() as chores:
+            while True:
+                await asyncio.sleep(min(1.0, self._unwatched_seconds, self._idle_seconds))
+                for live in list(self._live.values()):
+                    unused_for = 0.0 if live.users else monotonic() - live.last_used
+                    if live.running:
+                        if unused_for > self._unwatched_seconds:
+                            chores.create_task(live.pause())
+                    elif live.ended or (live.saved and unused_for > self._idle_seconds):
+                        del self._live[live.id]
+                    elif not live.saved:
+                        chores.create_task(_settle(live))
+
+    async def stop_training(self) -> None:
+        """End all training, and store everything."""
+        await asyncio.gather(*(live.pause() for live in self._live.values()))
+        await asyncio.gather(*(_settle(live) for live in self._live.values()))
+
+    async def _load(self, network_id: str) -> LiveNetwork:
+        try:
+            record = await self.scheduler.now(partial(self._archive.open, network_id))
+        finally:
+            del self._loading[network_id]
+        live = self._live[network_id] = LiveNetwork(network_id, record, self.scheduler)
+        return live
+
+
+async def _settle(live: LiveNetwork) -> None:
+    # A failure shows in `save_error`, and the next round tries again.
+    with suppress(ChalknetError):
+        await live.save()
