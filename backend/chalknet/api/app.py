@@ -1,0 +1,58 @@
+"""The FastAPI app, put together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+
+from chalknet.api import catalog, live, networks, probes, training, weights
+from chalknet.api.body_limit import BodyLimit
+from chalknet.api.dependencies import Services
+from chalknet.api.errors import Failure, explain_errors
+from chalknet.api.pages import serve_pages
+from chalknet.api.settings import Settings
+from chalknet.lab.workshop import Workshop
+from chalknet.store.database import Database
+from chalknet.store.networks import NetworkStore
+
+DESCRIPTION = """
+Build a neural network, train it, and look at every number inside it.
+
+To try the calls here, execute **POST /api/networks** first. Paste the answer's `key` under
+**Authorize**, and its `id` into the other calls. Open `/n/{id}` to watch the network change.
+"""
+
+
+def create_app(settings: Settings) -> FastAPI:
+    """Open the database and make the app."""
+    database = Database(settings.data_dir)
+    store = NetworkStore(database)
+    workshop = Workshop(store, settings.unwatched_seconds, settings.idle_seconds)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        tidying = asyncio.create_task(workshop.keep_tidy())
+        yield
+        await workshop.stop_training()
+        tidying.cancel()
+        workshop.scheduler.close()
+        database.close()
+
+    app = FastAPI(
+        title="Chalknet",
+        version=version("chalknet"),
+        description=DESCRIPTION,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": {"model": Failure, "description": "The request was refused."}},
+    )
+    app.state.services = Services(settings, store, workshop)
+    app.add_middleware(BodyLimit, limits=settings)
+    explain_errors(app)
+    for subject in (networks, training, probes, weights, catalog, live):
+        app.include_router(subject.router, prefix="/api")
+    serve_pages(app)
+    return app

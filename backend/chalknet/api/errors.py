@@ -1,0 +1,69 @@
+"""Every failure as `{"detail": "a sentence"}`, with a fitting status."""
+
+import reprlib
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+
+from chalknet.lab.errors import (
+    ChalknetError,
+    ConflictError,
+    NotFoundError,
+    RefusedError,
+    StorageError,
+    WrongKeyError,
+)
+from chalknet.lab.spec import Model
+
+STATUS = {
+    WrongKeyError: 403,
+    NotFoundError: 404,
+    ConflictError: 409,
+    RefusedError: 422,
+    StorageError: 507,
+}
+MOST_PROBLEMS = 5
+
+
+class Failure(Model):
+    """What went wrong: what was expected, and what came."""
+
+    detail: str
+
+
+def status_of(error: ChalknetError) -> int:
+    """Return the HTTP status for an error."""
+    return next(status for kind, status in STATUS.items() if isinstance(error, kind))
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    if problem["type"] == "json_invalid":
+        reason, position = problem["ctx"]["error"], problem["loc"][-1]
+        return f"The body is not valid JSON: {reason}, at character {position}."
+    if isinstance(problem["input"], bytes):
+        return "Expected a JSON body, sent with the header 'Content-Type: application/json'."
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"][1:])
+    # A field's name is the user's text, and may be long or not even valid Unicode.
+    place = "".join(steps).lstrip(".")[:100].encode(errors="replace").decode() or "body"
+    if problem["type"] == "extra_forbidden":
+        return f"{place}: no such field. /docs lists the fields."
+    if problem["type"] == "missing":
+        return f"{place}: required, but missing."
+    expected = problem["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
+    return f"{place}: {expected}, but got {reprlib.repr(problem['input'])}."
+
+
+def explain_errors(app: FastAPI) -> None:
+    """Install the handlers."""
+
+    @app.exception_handler(ChalknetError)
+    async def refused(_: Request, error: ChalknetError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, status_of(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        problems = error.errors()[:MOST_PROBLEMS]
+        return JSONResponse({"detail": " ".join(map(_describe, problems))}, 422)

@@ -1,0 +1,59 @@
+"""The request examples in /docs. Those for calls on a network fit the first one created."""
+
+from typing import Any
+
+from fastapi import Body
+
+
+def examples(**named: object) -> Any:
+    """Describe a request body by its examples."""
+    return Body(
+        openapi_examples={
+            name: {"summary": name.replace("_", " ").capitalize(), "value": value}
+            for name, value in named.items()
+        }
+    )
+
+
+CREATE = examples(
+    small_network={
+        "name": "Circle, three neurons",
+        "data": {"name": "circle"},
+        "layers": [{"units": 3, "activation": "tanh"}, {"units": 1, "activation": "sigmoid"}],
+        "training": {"optimizer": "adam", "learning_rate": 0.03},
+    },
+    suggested_network={"data": {"name": "spiral", "classes": 3}},
+    own_rows={"data": {"inputs": [[0, 0], [0, 1], [1, 0], [1, 1]], "targets": [0, 1, 1, 0]}},
+)
+PATCH = examples(
+    learning_rate={"training": {"learning_rate": 0.01}},
+    other_data={"data": {"name": "moons", "noise": 0.2}},
+)
+LAYERS = examples(
+    three_relus={"layers": [{"units": 3, "activation": "relu"}, {"activation": "sigmoid"}]}
+)
+WEIGHTS = examples(
+    by_hand={
+        "layers": [
+            {"weights": [[0.5, -0.5, 0.0], [0.3, 0.3, -0.6]], "biases": [1.0, 1.0, 1.0]},
+            {"weights": [[2.0], [2.0], [2.0]], "biases": [-3.0]},
+        ]
+    }
+)
+PARAMETER = examples(
+    one_weight={"layer": 1, "source": 0, "unit": 2, "value": 0.5},
+    one_bias={"layer": 2, "unit": 0, "value": -1.0},
+)
+INPUTS = examples(two_points={"inputs": [[0.0, 0.0], [4.0, -1.0]]})
+INPUTS_AND_TARGETS = examples(
+    two_points={"inputs": [[0.0, 0.0], [4.0, -1.0]], "targets": [[1], [0]]}
+)
+TRAIN = examples(
+    twenty_epochs={"epochs": 20},
+    one_update={"updates": 1},
+    until_solved={"epochs": 1000, "until": {"test_accuracy": 0.98}},
+)
+PLAY = examples(normal_speed={"speed": "normal"})
+RESET = examples(same_start_weights={}, new_start_weights={"seed": 1})
+REWIND = examples(to_epoch_five={"epoch": 5})
+SUMMARIES = examples(one_id={"ids": ["0123456789abcdef01234567"]})

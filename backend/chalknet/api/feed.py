@@ -1,0 +1,85 @@
+"""A network's pictures: each is painted once, on demand, and shared by every watcher."""
+
+import asyncio
+from dataclasses import dataclass
+from time import monotonic
+
+from chalknet.api.messages import Frame, pack, scene_message
+from chalknet.api.views import view
+from chalknet.lab import picture
+from chalknet.lab.hints import Hint, hints
+from chalknet.lab.live_network import LiveNetwork
+from chalknet.lab.problem import Problem
+from chalknet.lab.scheduler import Scheduler
+
+# A little faster than the player's ticks, so that none is skipped for want of a millisecond.
+SHORTEST_GAP_SECONDS = 1 / 70
+GAP_PER_PAINTING = 3.0  # painting gets at most a third of a network's time
+HINT_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Painted:
+    """A frame, and the scene that it belongs to."""
+
+    version: int
+    scene: bytes
+    frame: bytes
+
+
+class Feed:
+    """Paints when a watcher is ready for more, so a slow one skips to the newest picture."""
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
+        self._painting = asyncio.Lock()
+        self._latest: Painted | None = None
+        self._next_at = 0.0
+        self._scene: tuple[Problem, bytes] | None = None
+        self._hints: list[Hint] = []
+        self._hinted_at = 0.0
+
+    async def after(self, live: LiveNetwork, version: int) -> Painted:
+        """Wait for a picture that is newer than this version."""
+        await live.changed_since(version)
+        if fresh := self._fresh(live, version):
+            return fresh
+        async with self._painting:
+            if fresh := self._fresh(live, version):
+                return fresh
+            await asyncio.sleep(self._next_at - monotonic())
+            self._latest = await self._paint(live)
+            return self._latest
+
+    def _fresh(self, live: LiveNetwork, version: int) -> Painted | None:
+        latest = self._latest
+        if latest is None or latest.version <= version:
+            return None
+        return latest if latest.version == live.version or monotonic() < self._next_at else None
+
+    async def _paint(self, live: LiveNetwork) -> Painted:
+        run, version = live.run, live.version
+        frame = Frame(
+            network=view(live),
+            speed=live.speed,
+            saved=live.saved,
+            save_error=live.save_error,
+            rewound=run.is_rewound,
+            hints=[],
+        )
+        side = picture.resolution(run.problem, live.running)
+
+        def paint() -> Painted:
+            started = monotonic()
+            if self._scene is None or self._scene[0] is not run.problem:
+                self._scene = run.problem, scene_message(run.problem)
+            if not frame.network.running or started - self._hinted_at > HINT_SECONDS:
+                self._hints, self._hinted_at = hints(run), started
+            message = pack(
+                frame.model_copy(update={"hints": self._hints}), picture.paint(run, side)
+            )
+            gap = GAP_PER_PAINTING * (monotonic() - started)
+            self._next_at = started + max(SHORTEST_GAP_SECONDS, gap if frame.network.running else 0)
+            return Painted(version, self._scene[1], message)
+
+        return await self._scheduler.in_turn(paint, side * side * run.problem.work_per_row)

@@ -1,0 +1,74 @@
+"""The WebSocket that pushes a network's pictures and state. It changes nothing."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated
+from weakref import WeakKeyDictionary
+
+from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
+
+from chalknet.api.dependencies import Server
+from chalknet.api.errors import status_of
+from chalknet.api.feed import Feed
+from chalknet.lab.errors import ChalknetError
+from chalknet.lab.live_network import LiveNetwork
+
+router = APIRouter()
+
+_feeds: WeakKeyDictionary[LiveNetwork, Feed] = WeakKeyDictionary()
+HEARTBEAT_SECONDS = 4.0
+LONGEST_REASON = 120  # a close frame has no room for more
+
+
+@router.websocket("/networks/{id}/live")
+async def watch(
+    socket: WebSocket, id: str, server: Server, window: Annotated[int | None, Query(ge=1)] = None
+) -> None:
+    """Send frames. With a `window`, only that many go out ahead of the watcher's replies."""
+    await socket.accept()
+    credit = asyncio.Semaphore(window) if window else None
+
+    async def listen() -> None:
+        while (await socket.receive())["type"] != "websocket.disconnect":
+            if credit:
+                credit.release()
+
+    async def send() -> None:
+        try:
+            async with server.workshop.use(id) as live:
+                feed = _feeds.setdefault(live, Feed(server.workshop.scheduler))
+                await _send_frames(socket, live, feed, credit)
+        except ChalknetError as error:
+            await socket.close(4000 + status_of(error), str(error)[:LONGEST_REASON])
+
+    async def beat() -> None:
+        # A page cannot see pings, so it needs messages to tell a quiet network from a dead line.
+        while True:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            await socket.send_bytes(b"")
+
+    tasks = [asyncio.create_task(job()) for job in (listen, send, beat)]
+    try:
+        for finished in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
+            # The watcher may leave at any moment, and a send then fails in one of these two ways.
+            with suppress(WebSocketDisconnect, RuntimeError):
+                finished.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+async def _send_frames(
+    socket: WebSocket, live: LiveNetwork, feed: Feed, credit: asyncio.Semaphore | None
+) -> None:
+    version, scene = -1, b""
+    while True:
+        if credit:
+            await credit.acquire()
+        painted = await feed.after(live, version)
+        if live.ended:
+            raise live.ended
+        if painted.scene != scene:
+            await socket.send_bytes(painted.scene)
+        await socket.send_bytes(painted.frame)
+        version, scene = painted.version, painted.scene

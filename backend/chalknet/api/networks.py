@@ -1,0 +1,98 @@
+"""Routes that create, read, change and delete networks."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
+from pydantic import Field
+
+from chalknet.api import examples
+from chalknet.api.dependencies import Owned, Readable, Server, require_key
+from chalknet.api.views import NetworkView, NewNetwork, view
+from chalknet.lab import building, edits
+from chalknet.lab.network import Network
+from chalknet.lab.spec import LayerRequests, Model, SpecRequest
+from chalknet.store.networks import Summary
+
+router = APIRouter(prefix="/networks", tags=["Networks"])
+
+
+class LayersBody(Model):
+    """All the layers, ending with the output layer."""
+
+    layers: LayerRequests
+
+
+class IdsBody(Model):
+    """The ids of networks that you know."""
+
+    ids: list[Annotated[str, Field(max_length=64)]] = Field(max_length=10_000, fail_fast=True)
+
+
+async def _add(server: Server, network: Network) -> NewNetwork:
+    live, key = await server.workshop.add(network)
+    return NewNetwork(**dict(view(live)), key=key)
+
+
+@router.post("", status_code=201)
+async def create(
+    server: Server, spec: Annotated[SpecRequest | None, examples.CREATE] = None
+) -> NewNetwork:
+    """Create a network. Keep its `key`: paste it under Authorize to try the other calls."""
+    build = partial(building.create, spec or SpecRequest(), server.limits)
+    return await _add(server, await server.workshop.scheduler.now(build))
+
+
+@router.post("/summaries")
+async def summaries(server: Server, body: Annotated[IdsBody, examples.SUMMARIES]) -> list[Summary]:
+    """Describe the networks with these ids, without loading them. Unknown ids are left out."""
+    return await server.workshop.scheduler.now(partial(server.store.summaries, body.ids))
+
+
+@router.get("/{id}")
+async def read(live: Readable) -> NetworkView:
+    """Read a network's spec, progress and metrics."""
+    return view(live)
+
+
+@router.patch("/{id}")
+async def patch(
+    live: Owned, server: Server, change: Annotated[SpecRequest, examples.PATCH]
+) -> NetworkView:
+    """Merge part of a spec. A change to `name`, `training` or `dropout` keeps the weights."""
+    await live.edit(lambda network: building.patch(network, change, server.limits))
+    return view(live)
+
+
+@router.put("/{id}/layers")
+async def set_layers(
+    live: Owned, server: Server, body: Annotated[LayersBody, examples.LAYERS]
+) -> NetworkView:
+    """Replace the layers."""
+    return await patch(live, server, SpecRequest(layers=body.layers))
+
+
+@router.post("/{id}/undo")
+async def undo(live: Owned) -> NetworkView:
+    """Bring back the run that the last edit discarded. The present run is kept too."""
+    await live.pause()
+    await live.edit(edits.undo)
+    return view(live)
+
+
+@router.post("/{id}/fork", status_code=201)
+async def fork(live: Readable, server: Server) -> NewNetwork:
+    """Copy a network, with its timeline. The copy has its own id and key."""
+    return await _add(server, replace(live.network, earlier=()))
+
+
+@router.get("/{id}/access", status_code=204, dependencies=[Depends(require_key)])
+async def access() -> None:
+    """Check a key, and change nothing."""
+
+
+@router.delete("/{id}", status_code=204, dependencies=[Depends(require_key)])
+async def delete(id: str, server: Server) -> None:
+    """Delete a network for good."""
+    await server.workshop.delete(id)

@@ -1,0 +1,48 @@
+"""The page, its files, and the API's own documentation, all served from the package."""
+
+from pathlib import Path
+
+from fastapi import FastAPI, Response
+from fastapi.openapi.docs import get_swagger_ui_html
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.types import Scope
+
+STATIC = Path(__file__).parents[1] / "static"
+# The browser asks again each time, so an upgrade never meets yesterday's script.
+REVALIDATE = {"Cache-Control": "no-cache"}
+PAGE_HEADERS = REVALIDATE | {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+class Assets(StaticFiles):
+    """Static files that say how to cache them."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(REVALIDATE)
+        return response
+
+
+def serve_pages(app: FastAPI) -> None:
+    """Add the routes."""
+    app.mount("/assets", GZipMiddleware(Assets(directory=STATIC), compresslevel=5))
+
+    @app.get("/", include_in_schema=False)
+    @app.get("/n/{id}", include_in_schema=False)
+    async def page() -> Response:
+        return FileResponse(STATIC / "index.html", headers=PAGE_HEADERS)
+
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> Response:
+        return get_swagger_ui_html(
+            openapi_url="/openapi.json",
+            title="Chalknet API",
+            swagger_js_url="/assets/swagger/swagger-ui-bundle.js",
+            swagger_css_url="/assets/swagger/swagger-ui.css",
+            swagger_favicon_url="/assets/icon.svg",
+            swagger_ui_parameters={"tryItOutEnabled": True, "validatorUrl": None},
+        )

@@ -1,0 +1,171 @@
+"""Routes that ask a network something and change nothing."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+
+from chalknet.api import examples
+from chalknet.api.dependencies import Readable, Server
+from chalknet.api.views import numbers_response
+from chalknet.lab import probes
+from chalknet.lab.edits import check_neuron
+from chalknet.lab.hints import ROWS_CHECKED, Hint, hints
+from chalknet.lab.matrices import as_matrix
+from chalknet.lab.network import Run
+from chalknet.lab.spec import Model, Rows
+
+router = APIRouter(prefix="/networks/{id}", tags=["Looking inside"])
+
+Table = list[list[float]]
+WORK_PER_ANSWERED_NUMBER = 500
+
+
+class InputsBody(Model):
+    """Rows of raw inputs. The network's features are worked out from them."""
+
+    inputs: Rows
+
+
+class BatchBody(InputsBody):
+    """Rows of inputs, each with one target per output unit."""
+
+    targets: Rows
+
+
+class ForwardLayer(Model):
+    """A layer's weighted sums and activations, one row per input row."""
+
+    z: Table
+    a: Table
+
+
+class ForwardPass(Model):
+    """Every number of a forward pass."""
+
+    layers: list[ForwardLayer]
+    outputs: Table
+
+
+class BackwardLayer(ForwardLayer):
+    """A layer's part in both passes. `delta` is ∂loss/∂z."""
+
+    delta: Table
+    grad_weights: Table
+    grad_biases: list[float]
+
+
+class BackwardPass(Model):
+    """Every number of both passes. The gradients include the penalty; the loss does not."""
+
+    loss: float
+    layers: list[BackwardLayer]
+
+
+class Prediction(Model):
+    """Outputs and their classes. Several yes-or-no outputs give a list each; numbers give null."""
+
+    outputs: Table
+    labels: list[int] | list[list[int]] | None
+
+
+class SurfaceQuery(Model):
+    """The grid's side, and optionally one neuron to map instead of the outputs."""
+
+    resolution: int = Field(50, ge=2)
+    layer: int | None = Field(None, ge=0, description="0 is the inputs. Default: the output layer.")
+    unit: int | None = Field(None, ge=0, description="Default: every unit of the layer.")
+
+
+class Surface(Model):
+    """`values[i][j]` lists the outputs at `(x[j], y[i])`."""
+
+    x: list[float]
+    y: list[float]
+    values: list[Table]
+
+
+async def _answer(
+    server: Server, run: Run, rows: int, numbers: int, content: Callable[[], dict[str, Any]]
+) -> Response:
+    work = rows * run.problem.work_per_row
+    server.limits.check("max_answer_numbers", numbers, "numbers in the answer")
+    server.limits.check("max_probe_work", work, "multiplications (rows × network size)")
+    return await server.workshop.scheduler.now(
+        lambda: numbers_response(content()), work + WORK_PER_ANSWERED_NUMBER * numbers
+    )
+
+
+@router.post("/forward", response_model=ForwardPass)
+async def forward(
+    live: Readable, server: Server, body: Annotated[InputsBody, examples.INPUTS]
+) -> Response:
+    """Run a forward pass, without dropout, and show every layer's z and a."""
+    run, rows = live.run, len(body.inputs)
+
+    def content() -> dict[str, Any]:
+        inputs = as_matrix(body.inputs, "inputs", run.problem.dataset.width)
+        layers = probes.forward_pass(run, inputs)
+        return {"layers": layers, "outputs": layers[-1]["a"]}
+
+    return await _answer(server, run, rows, 2 * rows * run.problem.neurons, content)
+
+
+@router.post("/backward", response_model=BackwardPass)
+async def backward(
+    live: Readable, server: Server, body: Annotated[BatchBody, examples.INPUTS_AND_TARGETS]
+) -> Response:
+    """Run both passes on a batch, without dropout, and show every delta and gradient."""
+    run, rows = live.run, len(body.inputs)
+
+    def content() -> dict[str, Any]:
+        inputs = as_matrix(body.inputs, "inputs", run.problem.dataset.width)
+        targets = as_matrix(body.targets, "targets", run.problem.layers[-1].units)
+        loss, layers = probes.backward_pass(run, inputs, targets)
+        return {"loss": loss, "layers": layers}
+
+    numbers = 3 * rows * run.problem.neurons + run.parameters.vector.size
+    return await _answer(server, run, 3 * rows, numbers, content)
+
+
+@router.post("/predict", response_model=Prediction)
+async def predict(
+    live: Readable, server: Server, body: Annotated[InputsBody, examples.INPUTS]
+) -> Response:
+    """Predict for new rows."""
+    run, rows = live.run, len(body.inputs)
+
+    def content() -> dict[str, Any]:
+        inputs = as_matrix(body.inputs, "inputs", run.problem.dataset.width)
+        outputs, labels = probes.predict(run, inputs)
+        return {"outputs": outputs, "labels": labels}
+
+    return await _answer(server, run, rows, rows * run.problem.layers[-1].units, content)
+
+
+@router.get("/surface", response_model=Surface)
+async def surface(
+    live: Readable, server: Server, query: Annotated[SurfaceQuery, Query()]
+) -> Response:
+    """Map the outputs over the first two inputs. Further inputs are held at their means."""
+    run = live.run
+    layer = len(run.problem.layers) if query.layer is None else query.layer
+    check_neuron(run.problem, layer, query.unit or 0)
+    units = slice(None) if query.unit is None else slice(query.unit, query.unit + 1)
+
+    def content() -> dict[str, Any]:
+        x, y, values = probes.surface(run, query.resolution, layer, units)
+        return {"x": x, "y": y, "values": values}
+
+    points = query.resolution ** len(run.problem.dataset.axes)
+    numbers = points * (run.problem.widths[layer] if query.unit is None else 1)
+    return await _answer(server, run, points, numbers, content)
+
+
+@router.get("/hints")
+async def read_hints(live: Readable, server: Server) -> list[Hint]:
+    """Say what holds the network back, such as dead ReLUs or overfitting."""
+    work = 3 * ROWS_CHECKED * live.run.problem.work_per_row
+    return await server.workshop.scheduler.now(partial(hints, live.run), work)

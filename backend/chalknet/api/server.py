@@ -1,0 +1,44 @@
+"""Running the app under uvicorn."""
+
+import gc
+import socket
+import sys
+from collections.abc import Callable
+
+import uvicorn
+from threadpoolctl import threadpool_limits
+
+from chalknet.api.app import create_app
+from chalknet.api.settings import Settings
+
+
+def serve(settings: Settings, when_ready: Callable[[str], None]) -> None:
+    """Serve until interrupted. `when_ready` is given the address."""
+    app = create_app(settings)
+
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            gc.freeze()  # what was imported stays for good, so collections need not walk it
+            when_ready(settings.address(self.servers[0].sockets[0].getsockname()[1]))
+
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            # Otherwise uvicorn would wait for a long train call to finish.
+            await app.state.services.workshop.stop_training()
+            await super().shutdown(sockets)
+
+    # Networks share the cores, and one thread also makes every sum come out the same each time.
+    threadpool_limits(1)
+    sys.setswitchinterval(0.001)
+    config = uvicorn.Config(
+        app,
+        host=settings.host,
+        port=settings.port,
+        loop="asyncio",
+        log_level="warning",
+        ws_max_size=1024,
+        ws_per_message_deflate=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=3,
+    )
+    Server(config).run()

@@ -1,0 +1,26 @@
+"""The server's settings. Each can be set in the environment as CHALKNET_<NAME>."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, PositiveFloat
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from chalknet.lab.limits import Limits
+
+
+class Settings(BaseSettings, Limits):
+    """Where to listen and store, when to let go of a network, and the limits."""
+
+    model_config = SettingsConfigDict(env_prefix="CHALKNET_")
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    data_dir: Path = Field(default_factory=lambda: user_data_path("chalknet", appauthor=False))
+    unwatched_seconds: PositiveFloat = 15.0
+    idle_seconds: PositiveFloat = 60.0
+
+    def address(self, port: int | None = None) -> str:
+        """Return the address at which a browser on this machine finds the server."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://{f'[{host}]' if ':' in host else host}:{port or self.port}"

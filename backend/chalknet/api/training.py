@@ -1,0 +1,132 @@
+"""Routes that train a network and move along its timeline."""
+
+import asyncio
+from math import isnan
+from typing import Annotated, Self, cast
+
+from fastapi import APIRouter, Request
+from pydantic import Field, model_validator
+
+from chalknet.api import examples
+from chalknet.api.dependencies import Owned, Readable
+from chalknet.api.views import EpochView, NetworkView, epoch_views, view
+from chalknet.lab import edits
+from chalknet.lab.network import Run
+from chalknet.lab.spec import Count, Model, Seed, one_of
+from chalknet.lab.speeds import SPEEDS
+from chalknet.lab.timeline import HistoryRow
+from chalknet.lab.training import Goal
+
+router = APIRouter(prefix="/networks/{id}", tags=["Training"])
+
+
+class TrainBody(Model):
+    """How long to train: `epochs` or `updates`."""
+
+    epochs: Count | None = None
+    updates: Count | None = None
+    until: dict[str, float] | None = Field(
+        None, description="Stop after the first epoch at which all these metrics are reached."
+    )
+
+    @model_validator(mode="after")
+    def _one_length(self) -> Self:
+        if (self.epochs is None) == (self.updates is None):
+            raise ValueError("expected exactly one of epochs and updates")
+        return self
+
+    def goal(self, run: Run) -> Goal:
+        """Count from where a run stands."""
+        until = self.until or {}
+        if self.epochs:
+            return Goal(epoch=run.state.epoch + self.epochs, until=until)
+        return Goal(updates=run.state.updates + (self.updates or 0), until=until)
+
+
+class Trained(NetworkView):
+    """A network, and the metrics after each epoch that this call finished."""
+
+    history: list[EpochView]
+
+
+class History(Model):
+    """The metrics of the run so far, from epoch 0."""
+
+    history: list[EpochView]
+
+
+class PlayBody(Model):
+    """A speed from the catalog. Without one, the last speed holds."""
+
+    speed: Annotated[str, one_of(SPEEDS)] | None = None
+
+
+class ResetBody(Model):
+    """Give a seed to draw new start weights."""
+
+    seed: Seed | None = None
+
+
+class RewindBody(Model):
+    """The epoch to go to."""
+
+    epoch: int = Field(ge=0)
+
+
+@router.post("/train")
+async def train(
+    live: Owned, request: Request, body: Annotated[TrainBody, examples.TRAIN]
+) -> Trained:
+    """Train at full speed, and answer when done. `pause` or a disconnect ends it early."""
+    # The body has been read, so the only message still to come is the disconnect.
+    disconnect = asyncio.ensure_future(request.receive())
+    try:
+        problem = live.run.problem
+        rows = await live.train(body.goal, disconnect.done)
+    finally:
+        disconnect.cancel()
+    return Trained(**dict(view(live)), history=epoch_views(problem, rows))
+
+
+@router.post("/play")
+async def play(live: Owned, body: Annotated[PlayBody | None, examples.PLAY] = None) -> NetworkView:
+    """Train in the background, for as long as a page watches or a script keeps calling."""
+    live.play(body.speed if body else None)
+    return view(live)
+
+
+@router.post("/pause")
+async def pause(live: Owned) -> NetworkView:
+    """Stop playing, and end any `train` call."""
+    await live.pause()
+    await live.save()
+    return view(live)
+
+
+@router.post("/reset")
+async def reset(
+    live: Owned, body: Annotated[ResetBody | None, examples.RESET] = None
+) -> NetworkView:
+    """Stop, and return to the start weights."""
+    await live.pause()
+    await live.edit(lambda network: edits.reset(network, body.seed if body else None))
+    return view(live)
+
+
+@router.post("/rewind")
+async def rewind(live: Owned, body: Annotated[RewindBody, examples.REWIND]) -> NetworkView:
+    """Stop, and go to the nearest checkpoint at or before an epoch."""
+    await live.pause()
+    await live.edit(lambda network: edits.rewind(network, body.epoch))
+    return view(live)
+
+
+@router.get("/history")
+async def history(live: Readable) -> History:
+    """Read the metrics of every epoch up to 1,024, and of ever fewer after that."""
+    run = live.run
+    rows = [
+        cast("HistoryRow", [None if isnan(value) else value for value in row])
+        for row in run.timeline.history.tolist()
+    ]
+    return History(history=epoch_views(run.problem, rows))

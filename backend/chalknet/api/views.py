@@ -1,0 +1,93 @@
+"""A network as the API shows it."""
+
+from collections.abc import Sequence
+from typing import Any, NotRequired, cast
+
+import numpy as np
+import orjson
+from fastapi import Response
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from chalknet.arrays import Array
+from chalknet.engine.parameters import count_parameters
+from chalknet.lab.live_network import LiveNetwork
+from chalknet.lab.metrics import metric_names
+from chalknet.lab.network import Divergence
+from chalknet.lab.problem import Problem
+from chalknet.lab.spec import Model, Spec
+from chalknet.lab.timeline import HistoryRow
+
+
+class MetricsView(TypedDict):
+    """Losses, and accuracy for classes or R² for numbers. Test figures need test rows."""
+
+    train_loss: float
+    test_loss: float | None
+    train_accuracy: NotRequired[float]
+    test_accuracy: NotRequired[float | None]
+    train_r2: NotRequired[float | None]
+    test_r2: NotRequired[float | None]
+
+
+class EpochView(MetricsView):
+    """The metrics at the end of an epoch."""
+
+    epoch: int
+    updates: int
+
+
+class NetworkView(Model):
+    """A network, without its weights."""
+
+    id: str
+    spec: Spec
+    epoch: int
+    updates: int
+    running: bool
+    parameters: int
+    metrics: MetricsView
+    diverged: Divergence | None
+    last_epoch: int = Field(description="How far training had come before a rewind.")
+    undo: str | None = Field(description="The run that `undo` would bring back.")
+
+
+class NewNetwork(NetworkView):
+    """A network and its key. The key is shown only this once."""
+
+    key: str
+
+
+def view(live: LiveNetwork) -> NetworkView:
+    """Describe a network as it is now."""
+    run, earlier = live.run, live.network.earlier
+    metrics = dict(zip(metric_names(run.problem), run.state.metrics, strict=True))
+    return NetworkView(
+        id=live.id,
+        spec=run.spec,
+        epoch=run.state.epoch,
+        updates=run.state.updates,
+        running=live.running,
+        parameters=count_parameters(run.problem.layers),
+        metrics=cast("MetricsView", metrics),
+        diverged=run.diverged,
+        last_epoch=run.last_state.epoch,
+        undo=earlier[0].describe() if earlier else None,
+    )
+
+
+def epoch_views(problem: Problem, rows: Sequence[HistoryRow]) -> list[EpochView]:
+    """Put names to history rows."""
+    names = ["epoch", "updates", *metric_names(problem)]
+    return [cast("EpochView", dict(zip(names, row, strict=True))) for row in rows]
+
+
+def numbers_response(content: dict[str, Any]) -> Response:
+    """Answer with JSON that holds arrays, without making a Python object of each number."""
+    return Response(orjson.dumps(content, default=_exact), media_type="application/json")
+
+
+def _exact(array: Array) -> orjson.Fragment:
+    # Widened first: a float32's shortest decimal form would read back as a different float64.
+    widened = np.ascontiguousarray(array, np.float64 if array.dtype.kind == "f" else None)
+    return orjson.Fragment(orjson.dumps(widened, option=orjson.OPT_SERIALIZE_NUMPY))

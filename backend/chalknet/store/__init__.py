@@ -1,0 +1,1 @@
+"""The database that keeps networks between runs of the server."""

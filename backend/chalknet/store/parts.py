@@ -1,0 +1,157 @@
+"""A network as numbered parts, each some JSON, an array, or both.
+
+Runs, states and arrays never change, so each is written once. Saving a network that has trained
+a little further writes only what is new, however much data and history it carries.
+
+The field names here are the stored format. Changing them needs a new `FORMAT_VERSION`.
+"""
+
+import io
+import json
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from chalknet.arrays import Array
+from chalknet.data.dataset import Dataset
+from chalknet.lab.metrics import Metrics
+from chalknet.lab.network import Divergence, Network, Run
+from chalknet.lab.problem import Problem
+from chalknet.lab.spec import Spec
+from chalknet.lab.state import StartValues, State
+from chalknet.lab.timeline import Timeline
+
+Value: TypeAlias = Network | Run | Dataset | State | Array
+
+
+class Part(NamedTuple):
+    """One row of the parts table. The array is in NumPy's .npy format."""
+
+    fields: str | None
+    array: bytes | None
+
+
+def values_in(network: Network) -> Iterator[Value]:
+    """Yield everything that is stored as a part, the network itself last."""
+    for run in (network.run, *network.earlier):
+        dataset = run.problem.dataset
+        yield from (dataset.inputs, dataset.targets, dataset.order, dataset)
+        yield from (array for values in run.start_values for array in values if array is not None)
+        yield from (*run.timeline.checkpoints, run.state)
+        yield run.timeline.history
+        yield run
+    yield network
+
+
+def write_part(value: Value, number: Callable[[Value], int]) -> Part:
+    """Encode one value. It refers to other parts by their numbers."""
+    fields: dict[str, Any]
+    match value:
+        case Network():
+            fields = {"run": number(value.run), "earlier": [number(run) for run in value.earlier]}
+        case Run():
+            fields = {
+                "spec": value.spec.model_dump(),
+                "dataset": number(value.problem.dataset),
+                "chosen": sorted(value.chosen),
+                "start_values": [
+                    [None if array is None else number(array) for array in values]
+                    for values in value.start_values
+                ],
+                "state": number(value.state),
+                "history": number(value.timeline.history),
+                "checkpoints": [number(state) for state in value.timeline.checkpoints],
+                "checkpoint_digits": value.timeline.digits,
+                "diverged": value.diverged and value.diverged.model_dump(),
+                "hand_edited": value.hand_edited,
+            }
+        case Dataset():
+            fields = {
+                "inputs": number(value.inputs),
+                "targets": number(value.targets),
+                "order": number(value.order),
+                "train_rows": value.train_rows,
+                "task": value.task,
+                "axes": value.axes,
+            }
+        case State():
+            fields = {
+                "metrics": value.metrics,
+                "optimizer": value.optimizer,
+                "optimizer_updates": value.optimizer_updates,
+                "epoch": value.epoch,
+                "updates": value.updates,
+                "next_row": value.next_row,
+            }
+            return Part(json.dumps(fields), _npy(value.values))
+        case _:
+            return Part(None, _npy(value))
+    return Part(json.dumps(fields), None)
+
+
+def _npy(array: Array) -> bytes:
+    buffer = io.BytesIO()
+    np.lib.format.write_array(buffer, array, allow_pickle=False)
+    return buffer.getvalue()
+
+
+class PartReader:
+    """Decodes parts, each once, so that what was shared when saved is shared again."""
+
+    def __init__(self, parts: Mapping[int, Part]) -> None:
+        self._parts = parts
+        self.values: dict[int, Any] = {}
+
+    def network(self, number: int) -> Network:
+        """Return the network whose own part has this number."""
+        fields = self._fields(number)
+        earlier = tuple(self._read(run, self._run) for run in fields["earlier"])
+        network = self.values[number] = Network(self._read(fields["run"], self._run), earlier)
+        return network
+
+    def _read(self, number: int, decode: Callable[[int], Value]) -> Any:
+        if number not in self.values:
+            self.values[number] = decode(number)
+        return self.values[number]
+
+    def _fields(self, number: int) -> Any:
+        return json.loads(self._parts[number].fields or "")
+
+    def _array(self, number: int) -> Array:
+        return np.lib.format.read_array(io.BytesIO(self._parts[number].array or b""))
+
+    def _state(self, number: int) -> State:
+        fields = self._fields(number)
+        return State(self._array(number), Metrics(*fields.pop("metrics")), **fields)
+
+    def _dataset(self, number: int) -> Dataset:
+        fields = self._fields(number)
+        return Dataset(
+            inputs=self._read(fields["inputs"], self._array),
+            targets=self._read(fields["targets"], self._array),
+            order=self._read(fields["order"], self._array),
+            train_rows=fields["train_rows"],
+            task=fields["task"],
+            axes=tuple((low, high) for low, high in fields["axes"]),
+        )
+
+    def _run(self, number: int) -> Run:
+        fields = self._fields(number)
+        dataset = self._read(fields["dataset"], self._dataset)
+        return Run(
+            problem=Problem(Spec.model_validate(fields["spec"]), dataset),
+            chosen=frozenset(fields["chosen"]),
+            start_values=tuple(
+                StartValues(*(None if n is None else self._read(n, self._array) for n in numbers))
+                for numbers in fields["start_values"]
+            ),
+            state=self._read(fields["state"], self._state),
+            timeline=Timeline(
+                self._read(fields["history"], self._array),
+                tuple(self._read(state, self._state) for state in fields["checkpoints"]),
+                fields["checkpoint_digits"],
+            ),
+            diverged=fields["diverged"] and Divergence.model_validate(fields["diverged"]),
+            hand_edited=fields["hand_edited"],
+        )
