@@ -1,0 +1,66 @@
+import { type Frame, type Scene, unpack } from "./messages";
+
+const RETRY_MS = 700;
+const SILENCE_MS = 10_000; // the server sends a heartbeat every four seconds
+const FINAL_CODES = [4404, 4507]; // deleted or damaged: asking again would not help
+
+export interface Watcher {
+  picture(scene: Scene, frame: Frame): void;
+  lost(): void;
+  gone(reason: string): void;
+}
+
+/** Follow a network, reconnecting for as long as it takes. Returns a function that stops it. */
+export function watch(id: string, watcher: Watcher): () => void {
+  let hangUp = () => {};
+
+  function reconnect() {
+    hangUp();
+    watcher.lost();
+    const retry = setTimeout(connect, RETRY_MS * (0.5 + Math.random()));
+    hangUp = () => clearTimeout(retry);
+  }
+
+  function connect() {
+    const origin = location.origin.replace("http", "ws");
+    const socket = new WebSocket(`${origin}/api/networks/${id}/live?window=3`);
+    socket.binaryType = "arraybuffer";
+    let silence = setTimeout(reconnect, SILENCE_MS);
+    let scene: Scene | undefined;
+    let newest: [Scene, Frame] | undefined;
+    let unanswered = 0;
+    let drawing = 0;
+
+    // Frames are answered once drawn, so a slow or hidden page is sent no more than it can show.
+    function draw() {
+      for (; unanswered > 0; unanswered--) socket.send("");
+      if (newest) watcher.picture(...newest);
+    }
+
+    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+      clearTimeout(silence);
+      silence = setTimeout(reconnect, SILENCE_MS);
+      if (data.byteLength === 0) return;
+      const message = unpack(data);
+      if (!("network" in message)) scene = message;
+      else if (scene) {
+        newest = [scene, message];
+        if (unanswered++ === 0) drawing = requestAnimationFrame(draw);
+      }
+    };
+    socket.onclose = ({ code, reason }) => {
+      if (!FINAL_CODES.includes(code)) return reconnect();
+      hangUp();
+      watcher.gone(reason);
+    };
+    hangUp = () => {
+      clearTimeout(silence);
+      cancelAnimationFrame(drawing);
+      socket.onmessage = socket.onclose = null;
+      socket.close();
+    };
+  }
+
+  connect();
+  return () => hangUp();
+}

@@ -1,0 +1,65 @@
+import type { Schemas } from "./client";
+
+const ARRAY_TYPES = {
+  int8: Int8Array,
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+
+/** An array from the server, with its rows one after another. */
+export class Numbers {
+  constructor(
+    readonly values: ArrayLike<number>,
+    readonly rows: number,
+    readonly columns: number,
+  ) {}
+
+  at(row: number, column = 0): number {
+    return this.values[row * this.columns + column] ?? Number.NaN;
+  }
+
+  row(row: number): number[] {
+    return Array.from({ length: this.columns }, (_, column) => this.at(row, column));
+  }
+
+  column(column: number): number[] {
+    return Array.from({ length: this.rows }, (_, row) => this.at(row, column));
+  }
+}
+
+export type Scene = Schemas["Scene"] & {
+  points: Numbers;
+  targets: Numbers;
+  is_test: Numbers;
+  classes?: Numbers;
+};
+
+export type Frame = Schemas["Frame"] & {
+  /** Every drawn neuron's map, one below the other. */
+  maps: Numbers;
+  scales: Numbers;
+  history: Numbers;
+  surface?: Numbers;
+  winner?: Numbers;
+  curves?: Numbers;
+  table?: Numbers;
+  table_right?: Numbers;
+  [weightsOrBiases: `weights${number}` | `biases${number}`]: Numbers;
+};
+
+/** Read one message: the header's length, the header, and then the arrays. */
+export function unpack(buffer: ArrayBuffer): Scene | Frame {
+  const length = new DataView(buffer).getUint32(0, true);
+  const text = new TextDecoder().decode(new Uint8Array(buffer, 8, length));
+  const header: Schemas["Header"] = JSON.parse(text);
+  const arrays = Object.entries(header.arrays).map(([name, { dtype, shape, offset }]) => {
+    const size = shape.reduce((a, b) => a * b);
+    const columns = shape.length > 1 ? (shape.at(-1) ?? 1) : 1;
+    const Values = ARRAY_TYPES[dtype as keyof typeof ARRAY_TYPES];
+    const values = new Values(buffer, 8 + length + offset, size);
+    return [name, new Numbers(values, size / columns, columns)];
+  });
+  return { ...header.content, ...Object.fromEntries(arrays) };
+}

@@ -1,0 +1,56 @@
+export type Context = CanvasRenderingContext2D;
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** Make a small image, one pixel per grid point. */
+export function bitmap(
+  columns: number,
+  rows: number,
+  pixel: (index: number) => number,
+): OffscreenCanvas {
+  const image = new ImageData(columns, rows);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let index = 0; index < pixels.length; index++) pixels[index] = pixel(index);
+  const canvas = new OffscreenCanvas(columns, rows);
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  return canvas;
+}
+
+/**
+ * Stretch some rows of a grid over a box, with the first row at the bottom as on an axis.
+ * The outer grid points lie on the box's edge, so half a pixel is cut off all round.
+ */
+export function stretchGrid(
+  context: Context,
+  grid: OffscreenCanvas,
+  box: Box,
+  firstRow = 0,
+  rows = grid.height,
+): void {
+  context.save();
+  context.translate(box.x, box.y + box.height);
+  context.scale(1, -1);
+  const { width, height } = box;
+  context.drawImage(grid, 0.5, firstRow + 0.5, grid.width - 1, rows - 1, 0, 0, width, height);
+  context.restore();
+}
+
+/** Trace evenly spaced values across a box. */
+export function traceCurve(
+  context: Context,
+  values: number[],
+  box: Box,
+  toY: (value: number) => number,
+): void {
+  context.beginPath();
+  values.forEach((value, index) => {
+    // A run that blows up gives heights that a canvas cannot stroke.
+    const y = Math.max(-1e4, Math.min(1e4, toY(value)));
+    context.lineTo(box.x + (box.width * index) / (values.length - 1), y);
+  });
+}

@@ -1,0 +1,37 @@
+// Numbers as people read and type them.
+
+const withMinus = (text: string) => text.replaceAll("-", "−");
+
+/** Fixed decimals, or an exponent where those would be too long or show nothing. */
+export function decimal(value: number, places = 3): string {
+  const size = Math.abs(value);
+  const awkward = size >= 1e5 || (size > 0 && size < 10 ** -places && places > 2);
+  return withMinus(awkward ? value.toExponential(1) : value.toFixed(places));
+}
+
+export const signed = (value: number, places = 2) =>
+  (value < 0 ? "" : "+") + decimal(value, places);
+
+/** As few digits as the value needs, up to six. */
+export const plain = (value: number) => String(Number(value.toPrecision(6)));
+
+export function tick(value: number): string {
+  const size = Math.abs(value);
+  const awkward = size >= 1e6 || (size > 0 && size < 1e-3);
+  return withMinus(awkward ? Number(value.toPrecision(3)).toExponential() : plain(value));
+}
+
+/** Rounded down, so that 100 % means every row. */
+export const percent = (share: number) => `${Math.floor(share * 100 + 1e-9)} %`;
+
+export const count = (value: number) => value.toLocaleString("en");
+
+export const counted = (value: number, noun: string) =>
+  `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/** Read a typed number. A comma groups thousands in a whole number, and is otherwise the point. */
+export function parseNumber(typed: string, whole: boolean): number {
+  const text = typed.replace(/[\s%]/g, "").replace("−", "-");
+  const grouped = whole && /^\d{1,3}([,.]\d{3})+$/.test(text);
+  return text ? Number(grouped ? text.replace(/[,.]/g, "") : text.replace(",", ".")) : Number.NaN;
+}

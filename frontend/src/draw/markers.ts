@@ -1,0 +1,30 @@
+import type { Context } from "./bitmap";
+
+// Each class has a shape as well as a colour: its corners (0 is a circle) and its turn.
+const SHAPES = [
+  [3, 0],
+  [0, 0],
+  [4, 0.125],
+  [4, 0],
+  [3, 0.5],
+  [5, 0],
+] as const;
+
+/** Trace a class's marker. */
+export function traceMarker(
+  context: Context,
+  label: number,
+  x: number,
+  y: number,
+  radius: number,
+): void {
+  const [corners, turn] = SHAPES[label % SHAPES.length] ?? SHAPES[0];
+  context.beginPath();
+  if (corners === 0) context.arc(x, y, radius, 0, 2 * Math.PI);
+  const reach = radius * (corners === 3 ? 1.35 : 1.2);
+  for (let corner = 0; corner < corners; corner++) {
+    const angle = 2 * Math.PI * (turn + corner / corners);
+    context.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
+  }
+  context.closePath();
+}

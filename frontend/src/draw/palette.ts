@@ -1,0 +1,62 @@
+export interface Palette {
+  ink: string;
+  muted: string;
+  line: string;
+  panel: string;
+  pointer: string;
+  test: string;
+  positive: string;
+  negative: string;
+  /** Class 0 is the negative colour and class 1 the positive one. */
+  classes: string[];
+  font: string;
+  /** For each class, 128 pixels from the neutral colour to its own. */
+  ramps: Uint32Array[];
+}
+
+const channels = (hex: string) => {
+  const digits = hex.length === 4 ? hex.replace(/\w/g, "$&$&") : hex;
+  return [1, 3, 5].map((start) => Number.parseInt(digits.slice(start, start + 2), 16));
+};
+
+function ramp(from: string, to: string): Uint32Array {
+  const [start, end] = [channels(from), channels(to)];
+  const bytes = Uint8ClampedArray.from({ length: 128 * 4 }, (_, index) => {
+    const [a = 255, b = 255] = [start[index % 4], end[index % 4]];
+    return a + ((b - a) * (index >> 2)) / 127;
+  });
+  return new Uint32Array(bytes.buffer);
+}
+
+/** Read the current theme's colours from the stylesheet. */
+export function readPalette(): Palette {
+  const style = getComputedStyle(document.documentElement);
+  const token = (name: string) => style.getPropertyValue(`--${name}`).trim();
+  const classes = ["negative", "positive", "class-2", "class-3", "class-4", "class-5"].map(token);
+  return {
+    ink: token("ink"),
+    muted: token("muted"),
+    line: token("line"),
+    panel: token("panel"),
+    pointer: token("pointer"),
+    test: token("test"),
+    positive: token("positive"),
+    negative: token("negative"),
+    classes,
+    font: style.fontFamily,
+    ramps: classes.map((colour) => ramp(token("neutral"), colour)),
+  };
+}
+
+/** The pixel for a class at a strength from 0 to 127. */
+export const classPixel = (palette: Palette, label: number, strength: number) =>
+  palette.ramps[label % palette.ramps.length]?.[Math.min(127, Math.round(strength))] ?? 0;
+
+/** The pixel for a value from −127 to 127. */
+export const signedPixel = (palette: Palette, value: number) =>
+  classPixel(palette, value > 0 ? 1 : 0, Math.abs(value));
+
+export function signedColour(palette: Palette, value: number): string {
+  const [red, green, blue] = new Uint8Array(Uint32Array.of(signedPixel(palette, value)).buffer);
+  return `rgb(${red} ${green} ${blue})`;
+}

@@ -1,0 +1,78 @@
+// What a network or one neuron answers across the plot: a map with its boundary, or curves.
+import { contours } from "d3-contour";
+import type { Numbers } from "../api/messages";
+import { bitmap, type Context, stretchGrid, traceCurve } from "./bitmap";
+import { classPixel, type Palette, signedPixel } from "./palette";
+import type { Plot } from "./plot";
+
+const PALE = 0.5; // the map stays paler than the points on it
+
+/** Draw values from −127 to 127. With `winner`, they are how far that class leads the next. */
+export function drawMap(
+  context: Context,
+  plot: Plot,
+  values: Numbers,
+  winner: Numbers | undefined,
+  withBoundary: boolean,
+  palette: Palette,
+): void {
+  const levels = Array.from(values.values);
+  const pale = withBoundary ? PALE : 0.85;
+  const pixel = (index: number) => {
+    const level = Math.max(-127, Math.min(127, levels[index] ?? 0)) * pale;
+    return winner
+      ? classPixel(palette, winner.values[index] ?? 0, level)
+      : signedPixel(palette, level);
+  };
+  stretchGrid(context, bitmap(values.columns, values.rows, pixel), plot.box);
+  if (!withBoundary) return;
+
+  const regions = winner
+    ? [...new Set(Array.from(winner.values))]
+        .slice(1)
+        .map((label) => levels.map((lead, at) => (winner.values[at] === label ? lead : -lead)))
+    : [levels];
+  clipped(context, plot, () => {
+    context.beginPath();
+    for (const region of regions) traceBoundary(context, plot, region, values);
+    context.strokeStyle = palette.ink;
+    context.lineWidth = 1.75;
+    context.stroke();
+  });
+}
+
+function traceBoundary(context: Context, { box }: Plot, region: number[], grid: Numbers): void {
+  const { coordinates } = contours().size([grid.columns, grid.rows]).contour(region, 1e-9);
+  // d3 puts grid point i at i + 0.5, and closes regions half a cell outside the plot.
+  for (const ring of coordinates.flat()) {
+    ring.forEach(([column = 0, row = 0], index) => {
+      const x = box.x + (box.width * (column - 0.5)) / (grid.columns - 1);
+      const y = box.y + box.height * (1 - (row - 0.5) / (grid.rows - 1));
+      if (index === 0) context.moveTo(x, y);
+      else context.lineTo(x, y);
+    });
+  }
+}
+
+export function drawCurves(context: Context, plot: Plot, curves: Numbers, palette: Palette): void {
+  clipped(context, plot, () => {
+    traceCurve(context, [0, 0], plot.box, plot.toY);
+    context.strokeStyle = palette.line;
+    context.stroke();
+    context.lineWidth = 2.5;
+    for (let row = 0; row < curves.rows; row++) {
+      traceCurve(context, curves.row(row), plot.box, plot.toY);
+      context.strokeStyle = row === 0 ? palette.ink : palette.muted;
+      context.stroke();
+    }
+  });
+}
+
+function clipped(context: Context, { box }: Plot, draw: () => void): void {
+  context.save();
+  context.beginPath();
+  context.rect(box.x, box.y, box.width, box.height);
+  context.clip();
+  draw();
+  context.restore();
+}

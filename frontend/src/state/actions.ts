@@ -1,0 +1,135 @@
+// Every change to the open network. Each is a REST call; its result arrives as the next picture.
+import { signal } from "@preact/signals";
+import { about, answer, client, type Schemas, type Spec } from "../api/client";
+import { catalog, failure, frame, key, networkId, report, running } from "./network";
+
+type Call = ReturnType<typeof about>;
+type Change = Schemas["SpecRequest"];
+export type LayerChange = Schemas["LayerRequest"];
+export type Address = Omit<Schemas["Parameter"], "value">;
+
+let queue: Promise<unknown> = Promise.resolve();
+let lastQueued: { topic?: string; superseded: boolean } | undefined;
+
+/** Run changes in order. Of a burst on one topic, such as a slider's, only the newest is sent. */
+function act(change: (call: Call) => Promise<unknown>, topic?: string): Promise<unknown> {
+  const call = about(networkId.value, key.value);
+  if (topic && lastQueued?.topic === topic) lastQueued.superseded = true;
+  const queued = { topic, superseded: false };
+  lastQueued = queued;
+  queue = queue.then(async () => {
+    if (queued.superseded) return;
+    failure.value = null;
+    await change(call).catch(report);
+  });
+  return queue;
+}
+
+const sendPatch = (call: Call, body: Change) =>
+  answer(client.PATCH("/api/networks/{id}", { ...call, body }));
+
+export const patch = (change: Change) => act((call) => sendPatch(call, change));
+
+/** Patch from the server's spec of the moment, which after quick clicks is ahead of the picture. */
+const revise = (change: (spec: Spec) => Change) =>
+  act(async (call) => {
+    const { spec } = await answer(client.GET("/api/networks/{id}", call));
+    await sendPatch(call, change(spec));
+  });
+
+const reviseLayers = (change: (layers: LayerChange[]) => LayerChange[]) =>
+  revise((spec) => ({ layers: change(spec.layers) }));
+
+export const changeLayers = (change: LayerChange, which: (index: number) => boolean) =>
+  reviseLayers((layers) =>
+    layers.map((layer, index) => (which(index) ? { ...layer, ...change } : layer)),
+  );
+
+export const removeLayer = (index: number) => reviseLayers((layers) => layers.toSpliced(index, 1));
+
+export const addNeurons = (index: number, count: number) =>
+  reviseLayers((layers) => {
+    const layer = layers.slice(0, -1)[index];
+    if (!layer?.units) return layers;
+    const units = layer.units + count;
+    return units > 0 ? layers.with(index, { ...layer, units }) : layers.toSpliced(index, 1);
+  });
+
+export const insertLayer = (index: number) =>
+  reviseLayers((layers) => {
+    const hidden = layers.slice(0, -1);
+    return layers.toSpliced(index, 0, hidden[index - 1] ?? hidden[index] ?? {});
+  });
+
+export const setActivation = (index: number, activation: string) =>
+  revise((spec) => {
+    const { activations, losses } = catalog.value;
+    const old = spec.layers[index];
+    const usualInit = activations.find(({ name }) => name === old?.activation)?.initializer;
+    const layer: LayerChange = { ...old, activation };
+    if (old?.init === usualInit) layer.init = null;
+    const change: Change = { layers: (spec.layers as LayerChange[]).with(index, layer) };
+    if (index === spec.layers.length - 1) {
+      const yesOrNo = spec.data.task === "binary" && old?.units === 1;
+      layer.units = yesOrNo && activation === "softmax" ? 2 : null;
+      const loss = losses.find(({ name }) => name === spec.training.loss);
+      if (!loss?.outputs.includes(activation)) change.training = { loss: null };
+    }
+    return change;
+  });
+
+export const toggleFeature = (name: string) =>
+  revise(({ data }) => ({
+    data: {
+      features: catalog.value.features
+        .map((feature) => feature.name)
+        .filter((each) => (each === name) !== Boolean(data.features?.includes(each))),
+    },
+  }));
+
+export const setParameter = (address: Address, value: number) =>
+  act(
+    (call) =>
+      answer(client.PUT("/api/networks/{id}/parameter", { ...call, body: { ...address, value } })),
+    JSON.stringify(address),
+  );
+
+/** The speed picked while paused. It takes effect at the next Play. */
+export const pickedSpeed = signal<string | null>(null);
+
+export const play = () =>
+  act(async (call) => {
+    const body = { speed: pickedSpeed.value };
+    await answer(client.POST("/api/networks/{id}/play", { ...call, body }));
+  });
+
+export function setSpeed(speed: string): void {
+  pickedSpeed.value = speed;
+  if (running.value) play();
+}
+
+/** Pause jumps the queue, where a long epoch on large data may be what it has to end. */
+export const pause = () =>
+  answer(client.POST("/api/networks/{id}/pause", about(networkId.value, key.value))).catch(report);
+
+export const trainOneEpoch = () =>
+  act((call) => answer(client.POST("/api/networks/{id}/train", { ...call, body: { epochs: 1 } })));
+
+export const reset = (seed?: number) =>
+  act((call) => answer(client.POST("/api/networks/{id}/reset", { ...call, body: { seed } })));
+
+export const rewind = (epoch: number) =>
+  act(
+    (call) => answer(client.POST("/api/networks/{id}/rewind", { ...call, body: { epoch } })),
+    "rewind",
+  );
+
+export const undo = () => act((call) => answer(client.POST("/api/networks/{id}/undo", call)));
+
+export function retryWithLowerRate(): void {
+  const diverged = frame.value.network.diverged;
+  if (!diverged) return;
+  patch({ training: { learning_rate: diverged.learning_rate } });
+  rewind(diverged.rewind_to);
+  play();
+}

@@ -1,0 +1,106 @@
+// Which network is open: from the address, from the last visit, or a new one.
+import { batch } from "@preact/signals";
+import { ApiError, about, answer, client, type Schemas } from "../api/client";
+import { watch } from "../api/live";
+import { keyring } from "./keyring";
+import { catalog, connected, failure, key, networkId, report, show, unavailable } from "./network";
+
+let stopWatching = () => {};
+
+export function start(): void {
+  addEventListener("popstate", followAddress);
+  followAddress();
+}
+
+async function followAddress(): Promise<void> {
+  try {
+    await Promise.all([loadCatalog(), openAddressed()]);
+  } catch (error) {
+    unavailable.value = (error as Error).message;
+  }
+}
+
+async function loadCatalog(): Promise<void> {
+  catalog.value ??= await answer(client.GET("/api/catalog"));
+}
+
+async function openAddressed(): Promise<void> {
+  const id = location.pathname.match(/^\/n\/([^/]+)/)?.[1];
+  if (!id) return openLatest();
+  const offered = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (offered) {
+    history.replaceState(null, "", `/n/${id}`);
+    await acceptKey(id, offered);
+  }
+  open(id, "replace");
+}
+
+/** Keep a key from a link, unless it is wrong: it must never replace one that works. */
+async function acceptKey(id: string, offered: string): Promise<void> {
+  try {
+    await answer(client.GET("/api/networks/{id}/access", about(id, encodeURIComponent(offered))));
+    keyring.keep(id, offered);
+  } catch (error) {
+    if (!(error instanceof ApiError && error.status === 403)) throw error;
+    if (!keyring.keyOf(id)) report("The key in this link is wrong, so the network is view-only.");
+  }
+}
+
+export async function myNetworks(): Promise<Schemas["Summary"][]> {
+  const ids = keyring.ids();
+  return ids.length ? answer(client.POST("/api/networks/summaries", { body: { ids } })) : [];
+}
+
+export async function openLatest(): Promise<void> {
+  const mine = await myNetworks();
+  const latest = mine.find(({ id }) => id === keyring.last()) ?? mine[0];
+  if (latest) open(latest.id, "replace");
+  else await createNetwork("replace");
+}
+
+export function open(id: string, entry: "push" | "replace" = "push"): void {
+  stopWatching();
+  history[`${entry}State`](null, "", `/n/${id}`);
+  if (entry === "push") failure.value = null;
+  const ownKey = keyring.keyOf(id);
+  if (ownKey) keyring.setLast(id);
+  stopWatching = watch(id, {
+    picture: (scene, frame) =>
+      batch(() => {
+        key.value = ownKey;
+        unavailable.value = null;
+        show(scene, frame);
+      }),
+    lost: () => {
+      connected.value = false;
+    },
+    gone: (reason) => {
+      unavailable.value = reason;
+    },
+  });
+}
+
+function adopt(created: Schemas["NewNetwork"], entry: "push" | "replace"): void {
+  keyring.keep(created.id, created.key);
+  open(created.id, entry);
+}
+
+export async function createNetwork(entry: "push" | "replace" = "push"): Promise<void> {
+  adopt(await answer(client.POST("/api/networks", { body: {} })), entry);
+}
+
+export async function copyNetwork(): Promise<void> {
+  adopt(await answer(client.POST("/api/networks/{id}/fork", about(networkId.value))), "push");
+}
+
+export async function renameNetwork(id: string, name: string): Promise<void> {
+  const call = { ...about(id, keyring.keyOf(id)), body: { name } };
+  await answer(client.PATCH("/api/networks/{id}", call));
+}
+
+export async function deleteNetwork(id: string): Promise<void> {
+  const wasOpen = location.pathname === `/n/${id}`;
+  await answer(client.DELETE("/api/networks/{id}", about(id, keyring.keyOf(id))));
+  keyring.forget(id);
+  if (wasOpen) await openLatest();
+}

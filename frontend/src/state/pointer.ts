@@ -1,0 +1,83 @@
+// What the pointer or the keyboard is on, and the numbers that the server gives for it.
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { about, answer, client } from "../api/client";
+import { Numbers } from "../api/messages";
+import type { Part } from "../draw/diagramLayout";
+import type { Address } from "./actions";
+import { frame, networkId, ready, running, scene } from "./network";
+
+export const hovered = signal<Part | null>(null);
+export const focused = signal<Part | null>(null);
+export const editing = signal<Part | null>(null);
+export const pointed = computed(() => hovered.value ?? editing.value ?? focused.value);
+
+/** Which of several outputs the large picture shows. */
+export const shownOutput = signal(0);
+/** The inputs at the spot that is pointed at in the large picture. */
+export const spot = signal<number[] | null>(null);
+/** The weight picked by its numbers, in a layer too wide to draw. */
+export const picked = signal<Address | null>(null);
+
+const outline = computed(() =>
+  ready.value ? JSON.stringify([networkId.value, scene.value.inputs, scene.value.columns]) : "",
+);
+outline.subscribe(() => {
+  hovered.value = focused.value = editing.value = spot.value = picked.value = null;
+  shownOutput.value = 0;
+});
+
+/** The neuron in the large picture, unless that shows the network's answer as usual. */
+export const enlarged = computed(() => {
+  if (!ready.value) return null;
+  const part = pointed.value;
+  if (part?.kind === "neuron") return { layer: part.layer, unit: part.unit };
+  const unit = shownOutput.value;
+  return unit > 0 ? { layer: scene.value.columns.length - 1, unit } : null;
+});
+
+/** Ask again at each new picture, one call at a time, so that a shown number never goes stale. */
+function following<Question, Answer>(
+  question: ReadonlySignal<Question | null>,
+  ask: (question: Question) => Promise<Answer>,
+): ReadonlySignal<{ question: Question; answer: Answer } | null> {
+  const result = signal<{ question: Question; answer: Answer } | null>(null);
+  let busy = false;
+  let behind = false;
+
+  async function refresh() {
+    behind = true;
+    if (busy) return;
+    busy = true;
+    while (behind) {
+      behind = false;
+      const asked = question.peek();
+      const got = asked === null ? null : await ask(asked).catch(() => null);
+      const wanted = asked !== null && got !== null && question.peek() !== null;
+      result.value = wanted ? { question: asked, answer: got } : null;
+    }
+    busy = false;
+  }
+
+  effect(() => {
+    if (question.value === null) result.value = null;
+    else if (frame.value) queueMicrotask(refresh);
+  });
+  return result;
+}
+
+export const enlargedValues = following(enlarged, async (neuron) => {
+  const resolution = scene.value.inputs === 1 ? 257 : running.value ? 49 : 97;
+  const params = { path: { id: networkId.value }, query: { ...neuron, resolution } };
+  const { x, y, values } = await answer(client.GET("/api/networks/{id}/surface", { params }));
+  return new Numbers(values.flat(2), y.length, x.length);
+});
+
+export const prediction = following(spot, (place) => {
+  const body = { inputs: [[...place, ...scene.value.held]] };
+  return answer(client.POST("/api/networks/{id}/predict", { ...about(networkId.value), body }));
+});
+
+export const pickedWeight = following(picked, (query) => {
+  const params = { path: { id: networkId.value }, query };
+  return answer(client.GET("/api/networks/{id}/parameter", { params }));
+});

@@ -1,0 +1,64 @@
+import { useSignalEffect } from "@preact/signals";
+import { patch } from "../state/actions";
+import { canEdit, ready, spec, unavailable } from "../state/network";
+import { dark, toggleTheme } from "../state/theme";
+import { Button, Icon } from "./controls/Button";
+import { TextInput } from "./controls/Fields";
+import { Menu } from "./controls/Floating";
+import { MyNetworks } from "./MyNetworks";
+
+function NetworkName() {
+  useSignalEffect(() => {
+    document.title = `${spec.value.name} · Chalknet`;
+  });
+  return (
+    <TextInput
+      class="network-name"
+      label="Network name"
+      help="This network's name in My networks."
+      value={spec.value.name}
+      disabled={!canEdit.value}
+      onChange={(name) => patch({ name: name.trim() || null })}
+    />
+  );
+}
+
+export function Header() {
+  return (
+    <header class="header">
+      <h1>chalknet</h1>
+      <nav aria-label="Screens">
+        <span class="tab" aria-current="page">
+          Train
+        </span>
+      </nav>
+      {ready.value && !unavailable.value && <NetworkName />}
+      <div class="header-actions">
+        <Menu
+          label="My networks"
+          face="My networks"
+          placement="bottom-end"
+          help="Open, rename or delete the networks made in this browser."
+        >
+          {(close) => <MyNetworks close={close} />}
+        </Menu>
+        <a
+          href="/docs"
+          target="_blank"
+          rel="noopener"
+          aria-description="Everything on this page is a REST call. Read and try the calls."
+        >
+          API
+        </a>
+        <Button
+          label="Dark theme"
+          pressed={dark.value}
+          help="Switch between the light and the dark theme."
+          onClick={toggleTheme}
+        >
+          <Icon name="theme" />
+        </Button>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,44 @@
+import type { ComponentChildren } from "preact";
+
+interface Props {
+  /** One sentence, shown on hover and on focus. */
+  help: string;
+  /** The accessible name, where the content is only a symbol. */
+  label?: string;
+  class?: string;
+  disabled?: boolean;
+  pressed?: boolean;
+  expanded?: boolean;
+  onClick(button: HTMLButtonElement): unknown;
+  children: ComponentChildren;
+}
+
+export function Button({ help, label, pressed, expanded, onClick, ...rest }: Props) {
+  return (
+    <button
+      {...rest}
+      type="button"
+      aria-label={label}
+      aria-description={help}
+      aria-pressed={pressed}
+      aria-expanded={expanded}
+      onClick={(event) => onClick(event.currentTarget)}
+    />
+  );
+}
+
+const ICONS = {
+  play: "M5 3l9 5-9 5z",
+  pause: "M5 3.5h1.5v9H5zM10 3.5h1.5v9H10z",
+  reset: "M3.2 9a5 5 0 1 0 1-4.2M3.5 2v3.2h3.2",
+  shuffle: "M3 3h10v10H3zM6 6h.01M10 10h.01M10 6h.01M6 10h.01",
+  theme: "M8 2.5a5.5 5.5 0 1 0 5.5 5.5A4 4 0 0 1 8 2.5z",
+};
+
+export function Icon({ name }: { name: keyof typeof ICONS }) {
+  return (
+    <svg class={`icon ${name}`} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={ICONS[name]} />
+    </svg>
+  );
+}

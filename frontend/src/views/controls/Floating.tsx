@@ -1,0 +1,107 @@
+import {
+  computePosition,
+  flip,
+  offset,
+  type Placement,
+  type ReferenceElement,
+  shift,
+} from "@floating-ui/dom";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Button } from "./Button";
+
+function useAnchored(anchor: ReferenceElement, placement: Placement) {
+  const ref = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    if (!element.matches(":popover-open")) element.showPopover();
+    const middleware = [offset(8), flip(), shift({ padding: 8, crossAxis: true })];
+    computePosition(anchor, element, { placement, middleware }).then(({ x, y }) => {
+      Object.assign(element.style, { left: `${x}px`, top: `${y}px` });
+    });
+  }, [anchor, placement]);
+  return ref;
+}
+
+interface Anchored {
+  anchor: ReferenceElement;
+  placement?: Placement;
+  children: ComponentChildren;
+}
+
+/** A label beside something. The pointer passes through it. */
+export function Tip({ anchor, placement = "bottom", ...rest }: Anchored & { class: string }) {
+  return <div {...rest} ref={useAnchored(anchor, placement)} popover="manual" role="tooltip" />;
+}
+
+interface PopupProps extends Anchored {
+  label: string;
+  /** Takes the focus back on closing, and may be clicked without closing. */
+  opener: HTMLElement | SVGElement;
+  onClose(): void;
+}
+
+/** A small panel that closes on Escape, or on a click or the focus moving elsewhere. */
+export function Popup(props: PopupProps) {
+  const { anchor, placement = "bottom", label, opener, onClose, children } = props;
+  const ref = useAnchored(anchor, placement);
+  const close = useRef(onClose);
+  close.current = onClose;
+
+  useLayoutEffect(() => {
+    const popup = ref.current;
+    popup?.querySelector<HTMLElement>(":is(input, select, button):enabled")?.focus({
+      preventScroll: true,
+    });
+    const listening = new AbortController();
+    const leave = ({ target }: Event) => {
+      if ([popup, opener].some((part) => part?.contains(target as Node))) return;
+      // Leaving a field is what sends its text, and a field that is removed is never left.
+      popup?.querySelector<HTMLElement>(":focus")?.blur();
+      close.current();
+    };
+    const onEscape = ({ key }: KeyboardEvent) => {
+      if (key !== "Escape") return;
+      opener.focus();
+      close.current();
+    };
+    document.addEventListener("pointerdown", leave, listening);
+    document.addEventListener("focusin", leave, listening);
+    document.addEventListener("keydown", onEscape, listening);
+    return () => listening.abort();
+  }, [ref, opener]);
+
+  return (
+    <div ref={ref} popover="manual" class="popup" role="dialog" aria-label={label}>
+      {children}
+    </div>
+  );
+}
+
+interface MenuProps {
+  label: string;
+  help: string;
+  class?: string;
+  face: ComponentChildren;
+  placement?: Placement;
+  children(close: () => void): ComponentChildren;
+}
+
+/** A button that opens a popup. */
+export function Menu({ face, placement, children, ...button }: MenuProps) {
+  const [opener, setOpener] = useState<HTMLElement | null>(null);
+  const close = () => setOpener(null);
+  return (
+    <>
+      <Button {...button} expanded={!!opener} onClick={(self) => setOpener(opener ? null : self)}>
+        {face}
+      </Button>
+      {opener && (
+        <Popup {...{ opener, placement }} anchor={opener} label={button.label} onClose={close}>
+          {children(close)}
+        </Popup>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import { computed, effect, type Signal, useSignal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import { createChart, type Measure } from "../../draw/chart";
+import { count, decimal, percent } from "../../draw/format";
+import { frame, spec } from "../../state/network";
+import { palette } from "../../state/theme";
+import { useSize } from "../controls/useSize";
+
+// The history's columns are the epoch, the updates, and then train and test for loss and score.
+const MEASURES = {
+  loss: { title: "Loss", column: 2, format: decimal },
+  accuracy: { title: "Accuracy", column: 4, format: percent },
+  r2: { title: "R²", column: 4, format: decimal },
+};
+const score = computed(() => (spec.value.data.task === "regression" ? "r2" : "accuracy"));
+const orGap = (value: number) => (Number.isNaN(value) ? null : value);
+
+function Readout({ measure, pointed }: { measure: Measure; pointed: Signal<number | null> }) {
+  const { title, column, format } = MEASURES[measure];
+  const { history, network } = frame.value;
+  const row = pointed.value !== null && pointed.value < history.rows ? pointed.value : null;
+  const [train, test] = (["train", "test"] as const).map((part, offset) => {
+    const value =
+      row === null
+        ? network.metrics[`${part}_${measure}`]
+        : orGap(history.at(row, column + offset));
+    return typeof value === "number" ? format(value) : null;
+  });
+  return (
+    <div class="readout">
+      <h2>
+        {title}
+        {row !== null && (
+          <span class="note"> at epoch {count(Math.floor(history.at(row, 0)))}</span>
+        )}
+      </h2>
+      <span class="series">
+        train <b>{train ?? "–"}</b>
+      </span>
+      {test && (
+        <span class="series test">
+          test <b>{test}</b>
+        </span>
+      )}
+    </div>
+  );
+}
+
+function Chart({ measure }: { measure: Measure }) {
+  const [ref, size] = useSize();
+  const pointed = useSignal<number | null>(null);
+  const colours = palette.value;
+
+  useLayoutEffect(() => {
+    if (!ref.current) return;
+    const { column } = MEASURES[measure];
+    const chart = createChart(ref.current, {
+      measure,
+      palette: colours,
+      marked: () => (frame.peek().rewound ? frame.peek().network.epoch : null),
+      onPoint: (index) => {
+        pointed.value = index;
+      },
+    });
+    const stopSizing = effect(() => chart.setSize(size.value));
+    const stopDrawing = effect(() => {
+      const { history } = frame.value;
+      const lines = [column, column + 1].map((each) => history.column(each).map(orGap));
+      chart.setData([history.column(0), ...lines]);
+    });
+    return () => {
+      stopSizing();
+      stopDrawing();
+      chart.destroy();
+    };
+  }, [measure, colours, ref, size, pointed]);
+
+  return (
+    <section class="chart" aria-label={`${MEASURES[measure].title} chart`}>
+      <Readout {...{ measure, pointed }} />
+      <div class="chart-area" ref={ref} />
+    </section>
+  );
+}
+
+export function Charts() {
+  return (
+    <div class="panel charts">
+      <div>
+        <Chart measure="loss" />
+        <Chart measure={score.value} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,133 @@
+import { count, counted } from "../../draw/format";
+import { addNeurons, insertLayer, setActivation, toggleFeature } from "../../state/actions";
+import { canEdit, catalog, scene, spec } from "../../state/network";
+import { Button } from "../controls/Button";
+import { CheckField, Select } from "../controls/Fields";
+import { Menu } from "../controls/Floating";
+import { LayerSettings } from "./LayerSettings";
+
+function Features() {
+  const chosen = spec.value.data.features ?? [];
+  return (
+    <fieldset disabled={!canEdit.value}>
+      <h3>The first layer sees</h3>
+      {catalog.value.features
+        .filter((feature) => feature.inputs_needed <= scene.value.inputs)
+        .map(({ name, label }) => (
+          <CheckField
+            key={name}
+            label={label}
+            help={`Give ${label} to the first layer as an input.`}
+            checked={chosen.includes(name)}
+            disabled={chosen.length === 1 && chosen[0] === name}
+            onChange={() => toggleFeature(name)}
+          />
+        ))}
+    </fieldset>
+  );
+}
+
+function InputsHeader() {
+  return (
+    <div class="layer-card">
+      <b>Inputs</b>
+      {spec.value.data.features ? (
+        <Menu
+          label="Input features"
+          face={
+            <>
+              <span class="roomy">+ </span>feature
+            </>
+          }
+          class="opens"
+          help="Choose what the first layer sees. A good feature can replace a whole layer."
+        >
+          {() => <Features />}
+        </Menu>
+      ) : (
+        <span class="note">{count(scene.value.inputs)}</span>
+      )}
+    </div>
+  );
+}
+
+function LayerHeader({ index }: { index: number }) {
+  const { layers } = spec.value;
+  const { units = 0, activation = "" } = layers[index] ?? {};
+  const isHidden = index < layers.length - 1;
+  const name = isHidden ? `layer ${index + 1}` : "the output layer";
+  const disabled = !canEdit.value;
+  const face = (
+    <>
+      {units}
+      <span class="roomy"> {units === 1 ? "neuron" : "neurons"}</span>
+    </>
+  );
+
+  return (
+    <div class="layer-card">
+      <div class="units">
+        <Menu
+          label={isHidden ? `Layer ${index + 1}: ${counted(units, "neuron")}` : "Output layer"}
+          face={isHidden ? face : "Output"}
+          class="count"
+          help="This layer's settings, such as its bias and start weights."
+        >
+          {(close) => <LayerSettings {...{ index, close }} />}
+        </Menu>
+        {isHidden && !disabled && (
+          <>
+            <Button
+              class="fewer"
+              label={`Remove a neuron from ${name}`}
+              help="One neuron fewer. Removing the last one removes the layer."
+              onClick={() => addNeurons(index, -1)}
+            >
+              −
+            </Button>
+            <Button
+              label={`Add a neuron to ${name}`}
+              help="One neuron more."
+              onClick={() => addNeurons(index, 1)}
+            >
+              +
+            </Button>
+          </>
+        )}
+      </div>
+      <Select
+        label={`Activation of ${name}`}
+        help="What each neuron does with its weighted sum."
+        value={activation}
+        disabled={disabled}
+        choices={catalog.value.activations.filter((each) => !(isHidden && each.output_only))}
+        onChange={(to) => setActivation(index, to)}
+      />
+    </div>
+  );
+}
+
+export function LayerHeaders({ compact }: { compact: boolean }) {
+  return (
+    <div class={compact ? "layer-headers compact" : "layer-headers"}>
+      <div class="layer-header">
+        <InputsHeader />
+      </div>
+      {spec.value.layers.map((_, index) => (
+        <div key={index} class="layer-header">
+          {canEdit.value && (
+            <Button
+              class="round insert"
+              label={`Add a layer at position ${index + 1}`}
+              help="Put a new hidden layer here."
+              onClick={() => insertLayer(index)}
+            >
+              +
+            </Button>
+          )}
+          <LayerHeader index={index} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+import type { Schemas } from "../../api/client";
+import { changeLayers, patch } from "../../state/actions";
+import { canEdit, catalog, spec } from "../../state/network";
+import { CheckField, NumberField, SelectField } from "../controls/Fields";
+import { Menu } from "../controls/Floating";
+import { DropoutField, StartValueFields } from "./LayerSettings";
+
+const setTraining = (training: Schemas["TrainingRequest"]) => patch({ training });
+
+function Regularization() {
+  const { training, layers, seed, precision } = spec.value;
+  const [first] = layers;
+  const hidden = layers.length - 1;
+  return (
+    <fieldset disabled={!canEdit.value}>
+      <h3>While training</h3>
+      <NumberField
+        label="L1 penalty"
+        help="A price on the size of each weight. It pushes unneeded weights to zero."
+        {...{ value: training.l1, min: 0, step: 0.001 }}
+        onChange={(l1) => setTraining({ l1 })}
+      />
+      <NumberField
+        label="L2 penalty"
+        help="A price on the square of each weight. It keeps the boundary smooth."
+        {...{ value: training.l2, min: 0, step: 0.001 }}
+        onChange={(l2) => setTraining({ l2 })}
+      />
+      {first && hidden > 0 && (
+        <DropoutField layer={first} change={(to) => changeLayers(to, (index) => index < hidden)} />
+      )}
+      <CheckField
+        label="Shuffle"
+        help="Go through the points in a new order each epoch."
+        checked={training.shuffle}
+        onChange={(shuffle) => setTraining({ shuffle })}
+      />
+      <h3>At the start (training starts over)</h3>
+      {first && <StartValueFields layer={first} change={(to) => changeLayers(to, () => true)} />}
+      <NumberField
+        label="Network seed"
+        help="The same seed gives the same start weights, shuffling and dropout."
+        {...{ value: seed, min: 0, step: 1 }}
+        onChange={(to) => patch({ seed: to })}
+      />
+      <SelectField
+        label="Precision"
+        help="How many digits each number carries: about 16 in float64, and 7 in float32."
+        value={precision}
+        choices={["float64", "float32"].map((name) => ({ name, label: name }))}
+        onChange={(to) => patch({ precision: to as typeof precision })}
+      />
+    </fieldset>
+  );
+}
+
+export function LearningPanel() {
+  const { training, layers } = spec.value;
+  const output = layers.at(-1)?.activation ?? "";
+  const losses = catalog.value.losses.map((loss) => {
+    if (loss.outputs.includes(output)) return loss;
+    const needs = loss.outputs.length > 2 ? "a smooth" : `a ${loss.outputs.join(" or ")}`;
+    return { ...loss, disabled: true, label: `${loss.label} (needs ${needs} output)` };
+  });
+  const rate = training.learning_rate;
+
+  return (
+    <section class="panel learning" aria-label="Learning">
+      <h2>Learning</h2>
+      <fieldset disabled={!canEdit.value}>
+        <SelectField
+          label="Optimizer"
+          help="The rule that turns gradients into changes."
+          value={training.optimizer}
+          choices={catalog.value.optimizers}
+          onChange={(optimizer) => setTraining({ optimizer })}
+        />
+        <NumberField
+          label="Learning rate"
+          help="The size of each step. Too small crawls; too large overshoots."
+          value={rate}
+          min={0}
+          step={Math.min(0.1, 10 ** Math.floor(Math.log10(0.99 * rate || 0.001)))}
+          onChange={(learning_rate) => setTraining({ learning_rate })}
+        />
+        <NumberField
+          label="Batch size"
+          help="How many points are averaged for each update."
+          {...{ value: training.batch_size, min: 1, step: 1 }}
+          onChange={(batch_size) => setTraining({ batch_size })}
+        />
+        <SelectField
+          label="Loss"
+          help="The measure of error that training makes smaller."
+          value={training.loss}
+          choices={losses}
+          onChange={(loss) => setTraining({ loss })}
+        />
+      </fieldset>
+      <Menu
+        class="quiet fold"
+        label="Regularization, start values"
+        face="Regularization, start values"
+        placement="right-end"
+        help="Penalties, dropout and shuffling, and how the weights start, for all layers at once."
+      >
+        {() => <Regularization />}
+      </Menu>
+    </section>
+  );
+}

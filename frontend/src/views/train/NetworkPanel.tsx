@@ -1,0 +1,68 @@
+import { computed, useSignal } from "@preact/signals";
+import { MIN_COLUMN_WIDTH } from "../../draw/diagramLayout";
+import { counted } from "../../draw/format";
+import { patch } from "../../state/actions";
+import { canEdit, frame, scene } from "../../state/network";
+import { Button } from "../controls/Button";
+import { useSize } from "../controls/useSize";
+import { Diagram } from "./Diagram";
+import { LayerHeaders } from "./LayerHeaders";
+
+const ROOMY_COLUMN = 156;
+const parameters = computed(() => counted(frame.value.network.parameters, "parameter"));
+const hintLines = computed(() => frame.value.hints.map((hint) => hint.message).join("\n"));
+
+function Hints() {
+  const turn = useSignal(0);
+  const hints = hintLines.value.split("\n").filter(Boolean);
+  const index = turn.value % hints.length;
+  if (hints.length === 0) {
+    return (
+      <p class="note footer">
+        Line width is the size of a weight: solid blue is positive, dashed orange is negative.
+      </p>
+    );
+  }
+  return (
+    <div class="footer hint">
+      <p>
+        <b>Hint</b> {hints[index]}
+      </p>
+      {hints.length > 1 && (
+        <Button help="Show the following hint." onClick={() => turn.value++}>
+          {index + 1} of {hints.length} ›
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function NetworkPanel() {
+  const [ref, size] = useSize();
+  const columns = scene.value.columns.length;
+  const width = Math.max(size.value.width, columns * MIN_COLUMN_WIDTH);
+  return (
+    <section class="panel network" aria-label="Network">
+      <div class="row">
+        <h2>Network</h2>
+        {canEdit.value && (
+          <Button
+            class="quiet"
+            help="Switch to layers and learning settings that are known to solve this data."
+            onClick={() => patch({ layers: null, training: null })}
+          >
+            Use the suggested one
+          </Button>
+        )}
+        <span class="note">{parameters}</span>
+      </div>
+      <div class="network-scroll" ref={ref}>
+        <div style={{ width: `${width}px` }}>
+          <LayerHeaders compact={width / columns < ROOMY_COLUMN} />
+          <Diagram />
+        </div>
+      </div>
+      <Hints />
+    </section>
+  );
+}

@@ -1,0 +1,53 @@
+import { useComputed } from "@preact/signals";
+import { biasOf } from "../../draw/diagram";
+import type { Part } from "../../draw/diagramLayout";
+import { count, signed } from "../../draw/format";
+import { frame, scene } from "../../state/network";
+
+function BiasLabel({ part }: { part: Part }) {
+  const value = useComputed(() => signed(biasOf(frame.value, part)));
+  return (
+    <>
+      {part.box.width > 50 && "b "}
+      {value}
+    </>
+  );
+}
+
+/** A part's outline and labels. */
+export function PartShape({ part }: { part: Part }) {
+  const { x, y, width, height } = part.box;
+  const middle = { x: x + width / 2, y: y + height / 2 };
+  const column = scene.value.columns[part.layer];
+  if (part.kind === "weight") return <path d={part.path} />;
+  const isOutput = part.layer === scene.value.columns.length - 1;
+  return (
+    <>
+      {part.kind === "neuron" && (
+        <rect class="corners" x={x - 1} y={y - 1} width={width + 2} height={height + 2} rx={7} />
+      )}
+      <rect {...part.box} rx={part.kind === "matrix" ? 0 : 6} />
+      {part.kind === "bias" && (
+        <text {...middle}>
+          <BiasLabel key={part.id} part={part} />
+        </text>
+      )}
+      {part.kind === "rest" && <text {...middle}>+{count((column?.units ?? 0) - part.unit)}</text>}
+      {part.kind === "matrix" && (
+        <text x={middle.x} y={y + height + 11}>
+          {scene.value.columns[part.layer - 1]?.units}×{column?.units}
+        </text>
+      )}
+      {part.kind === "neuron" && part.layer === 0 && (
+        <text class="input-name" x={middle.x} y={y + height + 10}>
+          {part.name}
+        </text>
+      )}
+      {part.kind === "neuron" && isOutput && column?.units !== 1 && (
+        <text class="output-name" x={middle.x} y={y + 8}>
+          {part.name}
+        </text>
+      )}
+    </>
+  );
+}

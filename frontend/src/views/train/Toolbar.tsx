@@ -1,0 +1,137 @@
+import { computed, useSignal } from "@preact/signals";
+import { count } from "../../draw/format";
+import {
+  pause,
+  pickedSpeed,
+  play,
+  reset,
+  rewind,
+  setSpeed,
+  trainOneEpoch,
+  undo,
+} from "../../state/actions";
+import { copyNetwork } from "../../state/navigation";
+import { canEdit, catalog, connected, frame, report, running, spec } from "../../state/network";
+import { Button, Icon } from "../controls/Button";
+import { SelectField } from "../controls/Fields";
+
+const epoch = computed(() => count(frame.value.network.epoch));
+const undoable = computed(() => frame.value.network.undo);
+const speed = computed(() => (running.value ? null : pickedSpeed.value) ?? frame.value.speed);
+const saving = computed(() => {
+  if (!connected.value) return "Offline";
+  if (frame.value.save_error) return "Not saved";
+  return running.value || !frame.value.saved ? "Saving…" : "✓ Saved";
+});
+
+function Timeline() {
+  const { network, rewound } = frame.value;
+  const dragged = useSignal<number | null>(null);
+  const end = network.last_epoch;
+
+  async function scrub(to: number) {
+    dragged.value = to;
+    // Training may have stopped partway through an epoch, which lies just past the last whole one.
+    await rewind(to === end ? end + 1 : to);
+  }
+
+  return (
+    <input
+      class="timeline"
+      type="range"
+      aria-label="Timeline"
+      aria-description="Drag to an earlier epoch to see the network as it was. Training goes on from there."
+      max={end}
+      value={network.running || !rewound ? end : (dragged.value ?? network.epoch)}
+      disabled={!canEdit.value || end === 0}
+      onInput={(event) => scrub(event.currentTarget.valueAsNumber)}
+      onBlur={() => {
+        dragged.value = null;
+      }}
+    />
+  );
+}
+
+function Transport() {
+  return (
+    <div class="row">
+      <Button
+        class="round"
+        label="Reset"
+        help="Return to the same start weights."
+        onClick={() => reset()}
+      >
+        <Icon name="reset" />
+      </Button>
+      <Button
+        class="round"
+        label="New start weights"
+        help="Start over from other random weights, to see how much is luck."
+        onClick={() => reset(spec.value.seed + 1)}
+      >
+        <Icon name="shuffle" />
+      </Button>
+      <Button
+        class="primary play"
+        help={running.value ? "Stop training for now." : "Train, and watch the network learn."}
+        onClick={running.value ? pause : play}
+      >
+        <Icon name={running.value ? "pause" : "play"} />
+        {running.value ? "Pause" : "Play"}
+      </Button>
+      <Button class="pill" help="Train on every training point once." onClick={trainOneEpoch}>
+        +1 epoch
+      </Button>
+    </div>
+  );
+}
+
+function ViewOnly() {
+  return (
+    <div class="row">
+      <Button
+        class="primary play"
+        help="This network is someone else's. A copy is yours to change and train."
+        onClick={() => copyNetwork().catch(report)}
+      >
+        Make my own copy
+      </Button>
+      <span class="note">View only</span>
+    </div>
+  );
+}
+
+export function Toolbar() {
+  return (
+    <section class="panel toolbar" aria-label="Training">
+      {canEdit.value ? <Transport /> : <ViewOnly />}
+      <p class="epoch">
+        Epoch <b>{epoch}</b>
+      </p>
+      <Timeline />
+      {canEdit.value && (
+        <div class="row">
+          <Button
+            disabled={!undoable.value}
+            help={
+              undoable.value
+                ? `Bring back ${undoable.value}.`
+                : "When an edit discards training, this brings it back."
+            }
+            onClick={undo}
+          >
+            Undo
+          </Button>
+          <SelectField
+            label="Speed"
+            help="How fast training runs. The result is the same at every speed."
+            value={speed.value}
+            choices={catalog.value.speeds}
+            onChange={setSpeed}
+          />
+          <span class="note saving">{saving}</span>
+        </div>
+      )}
+    </section>
+  );
+}

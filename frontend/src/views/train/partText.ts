@@ -1,0 +1,59 @@
+// What the diagram calls its parts, and what it says of them when they are pointed at.
+import type { Frame, Scene } from "../../api/messages";
+import { biasOf, weightOf } from "../../draw/diagram";
+import { isWide, type Part } from "../../draw/diagramLayout";
+import { count, decimal, signed } from "../../draw/format";
+
+export function neuronName(scene: Scene, layer: number, unit: number): string {
+  const unnamed = layer === 0 ? `input ${unit + 1}` : `layer ${layer} neuron ${unit + 1}`;
+  return scene.columns[layer]?.names[unit] ?? unnamed;
+}
+
+export const weightName = (scene: Scene, layer: number, source: number, unit: number) =>
+  `Weight from ${neuronName(scene, layer - 1, source)} to ${neuronName(scene, layer, unit)}`;
+
+export const capitalized = (text: string) =>
+  /^(x|sin)/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+
+export function partName(scene: Scene, part: Part): string {
+  const { layer, unit } = part;
+  switch (part.kind) {
+    case "neuron":
+      return layer === 0 ? `Input ${part.name}` : capitalized(part.name);
+    case "bias":
+      return `Bias of ${neuronName(scene, layer, unit)}`;
+    case "weight":
+      return weightName(scene, layer, part.source, unit);
+    case "matrix":
+      return `Weights of layer ${layer}`;
+    case "rest": {
+      const others = count((scene.columns[layer]?.units ?? 0) - unit);
+      return layer === 0 ? `${others} more inputs` : `${others} more neurons in layer ${layer}`;
+    }
+  }
+}
+
+export function partValue(scene: Scene, frame: Frame, part: Part): string {
+  if (part.kind === "weight") return signed(weightOf(frame, part), 4);
+  if (part.kind === "bias") return signed(biasOf(frame, part), 4);
+  return part.kind === "neuron" && part.layer > 0 ? formula(scene, frame, part) : "";
+}
+
+function formula(scene: Scene, frame: Frame, part: Part): string {
+  const { activation, bias } = frame.network.spec.layers[part.layer - 1] ?? {};
+  const [below, own] = [scene.columns[part.layer - 1], scene.columns[part.layer]];
+  const weights = frame[`weights${part.layer}`];
+  const at = own?.sampled.indexOf(part.unit) ?? -1;
+  const term = (value: number) => `${value < 0 ? "−" : "+"}\u00a0${decimal(Math.abs(value), 2)}`;
+  const terms =
+    below && weights && !isWide(below) && at >= 0
+      ? below.names.map((name, source) => {
+          const subscript = String(source + 1).replace(/\d/g, (digit) =>
+            "₀₁₂₃₄₅₆₇₈₉".charAt(+digit),
+          );
+          return `${term(weights.at(source, at))}·${part.layer === 1 ? name : `a${subscript}`}`;
+        })
+      : [`Σ of ${count(below?.units ?? 0)} weighted inputs`];
+  if (bias !== "none") terms.push(term(biasOf(frame, part)));
+  return `${activation}(${terms.join(" ").replace(/^\+\s/, "").replace(/^−\s/, "−")})`;
+}

@@ -1,0 +1,31 @@
+# Sourced by the other scripts: moves to the checkout and offers `install`.
+set -eu
+cd "$(dirname "$0")/.."
+
+# Install Chalknet and the given extras into .venv, unless nothing has changed since last time.
+install() {
+  if [ ! -x .venv/bin/pip ]; then
+    "$(find_python)" -m venv .venv
+  fi
+  PATH="$PWD/.venv/bin:$PATH"
+  stamp=".venv/installed-${1:-app}"
+  if [ ! -f "$stamp" ] || [ ! -f backend/chalknet/static/main.js ] || [ -n "$(
+    find pyproject.toml constraints.txt frontend/src frontend/package-lock.json frontend/build.mjs \
+      -type f ! -name schema.d.ts -newer "$stamp"
+  )" ]; then
+    echo "Installing Chalknet${1:+ and its $1 tools} into .venv ..."
+    pip install --quiet --constraint constraints.txt --editable ".${1:+[$1]}"
+    touch "$stamp"
+  fi
+}
+
+find_python() {
+  for python in python3 python3.14 python3.13 python3.12 python3.11 python; do
+    if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+      echo "$python"
+      return
+    fi
+  done
+  echo "Chalknet needs Python 3.11 or later, and none was found." >&2
+  return 1
+}

@@ -1,0 +1,15 @@
+"""Prints the OpenAPI document plus the live stream's messages. The page's types come from it."""
+
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from chalknet.api.app import create_app
+from chalknet.api.messages import Header
+from chalknet.api.settings import Settings
+
+with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    document = create_app(Settings(data_dir=Path(folder))).openapi()
+header = Header.model_json_schema(mode="serialization", ref_template="#/components/schemas/{model}")
+document["components"]["schemas"] |= header.pop("$defs") | {"Header": header}
+print(json.dumps(document))
