@@ -1,0 +1,1 @@
+"""Timings of the real server and page. `scripts/benchmark` runs them."""

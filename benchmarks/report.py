@@ -1,0 +1,12 @@
+"""Printing results as Markdown tables."""
+
+from collections.abc import Iterable, Sequence
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print each row as soon as it has been measured."""
+    print(f"\n## {title}\n")
+    for cells in (header, ["---"] * len(header)):
+        print(f"| {' | '.join(cells)} |")
+    for cells in rows:
+        print(f"| {' | '.join(cells)} |", flush=True)

@@ -1,0 +1,90 @@
+"""Single calls on a small and a large network, the suggested spiral network, and start-up."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from statistics import median, quantiles
+from time import perf_counter, sleep
+from typing import Any
+
+import numpy as np
+
+from benchmarks.report import print_table
+from tests.support.server import Remote, Server
+
+SMALL: dict[str, Any] = {"data": {"name": "spiral"}}
+LARGE: dict[str, Any] = {
+    "data": {"name": "spiral", "samples": 5000},
+    "layers": [{"units": 1000}, {"units": 1000}, {}],
+    "training": {"learning_rate": 0.001},
+}
+POINTS = np.random.default_rng(0).uniform(-6, 6, (1000, 2)).tolist()
+CALLS: dict[str, Callable[[Remote], object]] = {
+    "Read": lambda network: network.get(),
+    "Change the learning rate": lambda network: network.patch(training={"learning_rate": 0.002}),
+    "Set one weight": lambda network: network.call("PUT", "/parameter", layer=1, unit=0, value=1),
+    "Predict 1,000 rows": lambda network: network.post("/predict", inputs=POINTS),
+    "Backward pass, one row": lambda network: network.request(
+        "POST", "/backward", inputs=POINTS[:1], targets=[1]
+    ),
+    "Surface, 100×100": lambda network: network.request("GET", "/surface?resolution=100"),
+    "Read the weights": lambda network: network.request("GET", "/weights"),
+    "Fork": lambda network: network.fork(),
+}
+
+
+def _seconds(job: Callable[[], object]) -> float:
+    started = perf_counter()
+    job()
+    return perf_counter() - started
+
+
+def _typical(job: Callable[[], object]) -> str:
+    return f"{1000 * median(_seconds(job) for _ in range(5)):,.1f} ms"
+
+
+def _calls(server: Server) -> Iterator[list[str]]:
+    yield ["Create", *(_typical(partial(server.create, **spec)) for spec in (SMALL, LARGE))]
+    networks = [server.create(**spec) for spec in (SMALL, LARGE)]
+    for label, call in CALLS.items():
+        yield [label, *(_typical(partial(call, network)) for network in networks)]
+
+
+def _spiral(server: Server) -> str:
+    times, solved = [], 0
+    for seed in range(100):
+        network = server.create(seed=seed, data={"name": "spiral", "seed": seed})
+        times.append(_seconds(partial(network.train, epochs=1000, until={"test_accuracy": 0.98})))
+        solved += network.get()["metrics"]["test_accuracy"] >= 0.98
+    return f"{solved} of 100 seeds, median {median(times):.2f} s"
+
+
+def _edits_beside(server: Server, spec: dict[str, Any]) -> str:
+    busy, other = server.create(**spec), server.create(**SMALL)
+    with ThreadPoolExecutor() as pool:
+        pool.submit(busy.train, epochs=10**6)
+        sleep(0.3)
+        times = [_seconds(partial(CALLS["Set one weight"], other)) for _ in range(200)]
+        busy.post("/pause")
+    return f"95 % within {1000 * quantiles(times, n=20)[-1]:.0f} ms"
+
+
+def _start_up(server: Server) -> str:
+    times = []
+    for _ in range(5):
+        server.kill()
+        times.append(_seconds(server.start))
+    return f"{median(times):.2f} s"
+
+
+def _rest(server: Server) -> Iterator[list[str]]:
+    yield ["The suggested spiral network reaches 98 % within 1,000 epochs", _spiral(server)]
+    yield ["Edits while another small network trains", _edits_beside(server, SMALL)]
+    yield ["Edits while a million parameters train", _edits_beside(server, LARGE)]
+    yield ["From the command to ready", _start_up(server)]
+
+
+def run(server: Server) -> None:
+    header = ["Call", "2-10-10-8-1, 600 rows", "2-1000-1000-1, 5,000 rows"]
+    print_table("Single calls", header, _calls(server))
+    print_table("The server", ["What", "Measured"], _rest(server))
