@@ -25,6 +25,7 @@ class Services:
 
 async def _services(connection: HTTPConnection) -> Services:
     services: Services = connection.app.state.services
+    services.workshop.scheduler.hurry()
     return services
 
 

@@ -4,12 +4,12 @@ import asyncio
 from math import isnan
 from typing import Annotated, Self, cast
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from pydantic import Field, model_validator
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable
-from chalknet.api.views import EpochView, NetworkView, epoch_views, view
+from chalknet.api.views import EpochView, NetworkView, epoch_views, numbers_response, view
 from chalknet.lab import edits
 from chalknet.lab.network import Run
 from chalknet.lab.spec import Count, Model, Seed, one_of
@@ -73,10 +73,10 @@ class RewindBody(Model):
     epoch: int = Field(ge=0)
 
 
-@router.post("/train")
+@router.post("/train", response_model=Trained)
 async def train(
     live: Owned, request: Request, body: Annotated[TrainBody, examples.TRAIN]
-) -> Trained:
+) -> Response:
     """Train at full speed, and answer when done. `pause` or a disconnect ends it early."""
     # The body has been read, so the only message still to come is the disconnect.
     disconnect = asyncio.ensure_future(request.receive())
@@ -85,7 +85,7 @@ async def train(
         rows = await live.train(body.goal, disconnect.done)
     finally:
         disconnect.cancel()
-    return Trained(**dict(view(live)), history=epoch_views(problem, rows))
+    return numbers_response(view(live).model_dump() | {"history": epoch_views(problem, rows)})
 
 
 @router.post("/play")

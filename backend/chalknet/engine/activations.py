@@ -1,7 +1,7 @@
 """Activations: what a neuron does with its weighted sum z to get its output a.
 
-Each one keeps its slope, da/dz, beside its function. The slope is given both z and a, because it is
-often cheapest to state in terms of the output.
+Each one keeps its derivative beside its function. `backward` is one step of the chain rule: it
+multiplies ∂loss/∂a by the slope da/dz, which is often simplest to state in terms of a.
 """
 
 from abc import ABC, abstractmethod
@@ -9,6 +9,9 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from chalknet.arrays import Array
+from chalknet.engine.shortcuts import ONE, ZERO, constant, row_maxima, row_sums
+
+FORTY = constant(40.0)
 
 
 class Activation(ABC):
@@ -23,7 +26,7 @@ class Activation(ABC):
     output_only = False
 
     @abstractmethod
-    def apply(self, z: Array) -> Array:
+    def apply(self, z: Array, /) -> Array:
         """Return a."""
 
     @abstractmethod
@@ -31,21 +34,10 @@ class Activation(ABC):
         """Turn ∂loss/∂a into ∂loss/∂z."""
 
 
-class Elementwise(Activation):
-    """An activation that treats each neuron on its own."""
-
-    @abstractmethod
-    def slope(self, z: Array, a: Array) -> Array:
-        """Return da/dz."""
-
-    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
-        return grad_a * self.slope(z, a)
-
-
 def sigmoid(z: Array) -> Array:
     """1 / (1 + e^−z), written as e^z / (1 + e^z). From z = 40 on it rounds to 1 anyway."""
-    power = np.exp(np.minimum(z, 40.0))
-    return power / (1.0 + power)
+    power = np.exp(np.minimum(z, FORTY[z.dtype]))
+    return power / (ONE[z.dtype] + power)
 
 
 def softplus(z: Array) -> Array:
@@ -53,18 +45,18 @@ def softplus(z: Array) -> Array:
     return np.maximum(z, 0.0) + np.log1p(np.exp(-np.abs(z)))
 
 
-class Linear(Elementwise):
+class Linear(Activation):
     name, label, formula = "linear", "linear", "z"
     help = "Passes the sum on unchanged. Linear layers in a row can do no more than one alone."
 
     def apply(self, z: Array) -> Array:
         return z
 
-    def slope(self, z: Array, a: Array) -> Array:
-        return np.ones_like(z)
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        return grad_a
 
 
-class Step(Elementwise):
+class Step(Activation):
     name, label, formula = "step", "step", "1 if z > 0, else 0"
     help = "Fires or stays silent. It is flat everywhere, so no gradient passes through it."
     bounds = (0.0, 1.0)
@@ -72,47 +64,45 @@ class Step(Elementwise):
     def apply(self, z: Array) -> Array:
         return (z > 0.0).astype(z.dtype)
 
-    def slope(self, z: Array, a: Array) -> Array:
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
         return np.zeros_like(z)
 
 
-class Sigmoid(Elementwise):
+class Sigmoid(Activation):
     name, label, formula = "sigmoid", "sigmoid", "1 / (1 + exp(−z))"
     help = "Squeezes the sum between 0 and 1, so that it can be read as a probability."
     bounds = (0.0, 1.0)
 
-    def apply(self, z: Array) -> Array:
-        return sigmoid(z)
+    apply = staticmethod(sigmoid)
 
-    def slope(self, z: Array, a: Array) -> Array:
-        return a * (1.0 - a)
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        return grad_a * a * (ONE[a.dtype] - a)
 
 
-class Tanh(Elementwise):
+class Tanh(Activation):
     name, label, formula = "tanh", "tanh", "tanh(z)"
     help = "Squeezes the sum between −1 and 1. A good first choice for a small network."
     bounds = (-1.0, 1.0)
 
-    def apply(self, z: Array) -> Array:
-        return np.tanh(z)
+    apply = staticmethod(np.tanh)  # type: ignore[assignment]
 
-    def slope(self, z: Array, a: Array) -> Array:
-        return 1.0 - a * a
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        return grad_a - grad_a * a * a  # the slope is 1 − a²
 
 
-class Relu(Elementwise):
+class Relu(Activation):
     name, label, formula = "relu", "ReLU", "max(0, z)"
     help = "Keeps a positive sum and turns a negative one into 0. It draws with straight pieces."
     initializer = "he"
 
     def apply(self, z: Array) -> Array:
-        return np.maximum(z, 0.0)
+        return np.maximum(z, ZERO[z.dtype])
 
-    def slope(self, z: Array, a: Array) -> Array:
-        return (z > 0.0).astype(z.dtype)
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        return grad_a * (z > ZERO[z.dtype]).astype(z.dtype)
 
 
-class LeakyRelu(Elementwise):
+class LeakyRelu(Activation):
     name, label, formula = "leaky_relu", "leaky ReLU", "max(0.01·z, z)"
     help = "Like ReLU, but a hundredth of a negative sum leaks through, so a neuron can recover."
     initializer = "he"
@@ -121,11 +111,11 @@ class LeakyRelu(Elementwise):
     def apply(self, z: Array) -> Array:
         return np.maximum(z, self.leak * z)
 
-    def slope(self, z: Array, a: Array) -> Array:
-        return np.maximum((z > 0.0).astype(z.dtype), self.leak)
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        return grad_a * np.maximum((z > 0.0).astype(z.dtype), self.leak)
 
 
-class Elu(Elementwise):
+class Elu(Activation):
     name, label, formula = "elu", "ELU", "z if z > 0, else exp(z) − 1"
     help = "Keeps a positive sum and bends a negative one smoothly towards −1."
     initializer = "he"
@@ -133,23 +123,22 @@ class Elu(Elementwise):
     def apply(self, z: Array) -> Array:
         return np.maximum(z, 0.0) + np.expm1(np.minimum(z, 0.0))
 
-    def slope(self, z: Array, a: Array) -> Array:
-        return np.exp(np.minimum(z, 0.0))
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        return grad_a * np.exp(np.minimum(z, 0.0))
 
 
-class Softplus(Elementwise):
+class Softplus(Activation):
     name, label, formula = "softplus", "softplus", "ln(1 + exp(z))"
     help = "ReLU with its corner rounded off."
     initializer = "he"
 
-    def apply(self, z: Array) -> Array:
-        return softplus(z)
+    apply = staticmethod(softplus)
 
-    def slope(self, z: Array, a: Array) -> Array:
-        return sigmoid(z)
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        return grad_a * sigmoid(z)
 
 
-class Silu(Elementwise):
+class Silu(Activation):
     name, label, formula = "silu", "SiLU", "z · sigmoid(z)"
     help = "A smooth ReLU that dips a little below 0 on the way."
     initializer = "he"
@@ -157,12 +146,12 @@ class Silu(Elementwise):
     def apply(self, z: Array) -> Array:
         return z * sigmoid(z)
 
-    def slope(self, z: Array, a: Array) -> Array:
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
         gate = sigmoid(z)
-        return gate + a * (1.0 - gate)
+        return grad_a * (gate + a * (1.0 - gate))
 
 
-class Sine(Elementwise):
+class Sine(Activation):
     name, label, formula = "sine", "sine", "sin(z)"
     help = "Makes waves, which suits patterns that repeat."
     bounds = (-1.0, 1.0)
@@ -170,8 +159,8 @@ class Sine(Elementwise):
     def apply(self, z: Array) -> Array:
         return np.sin(z)
 
-    def slope(self, z: Array, a: Array) -> Array:
-        return np.cos(z)
+    def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
+        return grad_a * np.cos(z)
 
 
 class Softmax(Activation):
@@ -182,12 +171,12 @@ class Softmax(Activation):
 
     def apply(self, z: Array) -> Array:
         # Shifting every z by the same amount changes nothing, and keeps exp from overflowing.
-        powers = np.exp(z - z.max(axis=-1, keepdims=True))
-        return powers / powers.sum(axis=-1, keepdims=True)
+        powers = np.exp(z - row_maxima(z))
+        return powers / row_sums(powers)
 
     def backward(self, z: Array, a: Array, grad_a: Array) -> Array:
         # Every a depends on every z: ∂a_j/∂z_k is a_j·(1 − a_j) where j = k, else −a_j·a_k.
-        return a * (grad_a - (grad_a * a).sum(axis=-1, keepdims=True))
+        return a * (grad_a - row_sums(grad_a * a))
 
 
 ACTIVATIONS: dict[str, Activation] = {

@@ -12,7 +12,7 @@ from chalknet.arrays import Array
 from chalknet.engine.losses import Loss
 from chalknet.engine.parameters import Parameters
 from chalknet.engine.passes import forward, loss_of
-from chalknet.engine.regularization import NO_PENALTY, Penalty
+from chalknet.engine.regularization import Penalty
 
 NUDGE = 1e-6
 
@@ -22,14 +22,15 @@ def central_differences(
     x: Array,
     y: Array,
     loss: Loss,
-    penalty: Penalty = NO_PENALTY,
+    penalty: Penalty | None = None,
     masks: Sequence[Array | None] | None = None,
 ) -> Array:
     """Estimate the gradient of the loss plus the penalty, in float64."""
 
     def cost(vectors: Array) -> Array:
         stack = Parameters(parameters.layers, vectors)
-        return loss_of(stack, forward(stack, x, masks), y, loss) + penalty.value(stack.all_weights)
+        losses = loss_of(stack, forward(stack, x, masks), y, loss)
+        return losses + penalty.value(stack.all_weights) if penalty else losses
 
     nudges = NUDGE * np.eye(parameters.vector.size)  # row k nudges parameter k
     return (cost(parameters.vector + nudges) - cost(parameters.vector - nudges)) / (2.0 * NUDGE)

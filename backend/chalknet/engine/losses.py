@@ -9,7 +9,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from chalknet.arrays import Array
-from chalknet.engine.activations import ACTIVATIONS, Activation, Softmax, softplus
+from chalknet.engine.activations import ACTIVATIONS, Activation, Softmax
+from chalknet.engine.shortcuts import row_maxima, row_sums
 
 ROWS_AND_OUTPUTS = (-2, -1)
 
@@ -50,7 +51,7 @@ class HalfSquared(Loss):
         return 0.5 * (a - y) ** 2
 
     def delta(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
-        return output.backward(z, a, (a - y) / y.shape[-2])
+        return output.backward(z, a, (a - y) / float(y.shape[-2]))
 
 
 class MeanSquared(Loss):
@@ -86,13 +87,14 @@ class CrossEntropy(Loss):
     def errors(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
         # Worked out from z, because a rounds to exactly 0 or 1 long before the loss is infinite.
         if isinstance(output, Softmax):
-            shifted = z - z.max(axis=-1, keepdims=True)
-            return y * (np.log(np.exp(shifted).sum(axis=-1, keepdims=True)) - shifted)
-        return y * softplus(-z) + (1.0 - y) * softplus(z)
+            shifted = z - row_maxima(z)
+            return y * (np.log(row_sums(np.exp(shifted))) - shifted)
+        # −y·ln(a) − (1 − y)·ln(1 − a), with a = sigmoid(z) put in and no positive exponent left.
+        return np.maximum(z, 0.0) - y * z + np.log1p(np.exp(-np.abs(z)))
 
     def delta(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
         # The activation's slope cancels against the derivative of the logarithm.
-        return (a - y) / y.shape[-2]
+        return (a - y) / float(y.shape[-2])
 
     def objection(self, output: Activation, y: Array) -> str | None:
         if y.min() < 0.0 or y.max() > 1.0:
@@ -116,7 +118,7 @@ class Perceptron(Loss):
         return np.abs((a - y) * z)
 
     def delta(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
-        return (a - y) / y.shape[-2]
+        return (a - y) / float(y.shape[-2])
 
     def objection(self, output: Activation, y: Array) -> str | None:
         others = y[(y != 0.0) & (y != 1.0)]

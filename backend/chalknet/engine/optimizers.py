@@ -6,10 +6,14 @@ remembers between updates is passed in as `memory`: arrays shaped like w that st
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from math import sqrt
 
 import numpy as np
 
 from chalknet.arrays import Array
+from chalknet.engine.shortcuts import constant
+
+FADING, SLOW_FADING = constant(0.9), constant(0.999)
 
 
 class Optimizer(ABC):
@@ -93,20 +97,21 @@ class Adam(Optimizer):
         "w ← w − rate·(m / (1 − 0.9ᵗ)) / (√(s / (1 − 0.999ᵗ)) + 1e-8)"
     )
     help = "Momentum and RMSprop together. It usually learns fast without much tuning."
-    remembers = ("mean", "mean square")
+    remembers = ("fading sum", "fading sum of squares")
 
     def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
-        mean, mean_square = memory
-        mean *= 0.9
-        mean += 0.1 * g
-        mean_square *= 0.999
-        mean_square += 0.001 * g * g
-        # Both averages start at zero, so at first they are too small by these factors. Applying
-        # the factors to the rate and to 1e-8 gives the formula with one array operation fewer.
-        mean_shortfall = 1.0 - 0.9**t
-        size_shortfall = (1.0 - 0.999**t) ** 0.5
-        step = rate * size_shortfall / mean_shortfall
-        w -= step * mean / (np.sqrt(mean_square) + 1e-8 * size_shortfall)
+        # Adam steps by a weighted mean of past g over the root of a weighted mean of past g².
+        # It keeps the weighted sums, which are the formula's m and s times 10 and times 1,000.
+        total, squares = memory
+        total *= FADING[w.dtype]
+        total += g
+        squares *= SLOW_FADING[w.dtype]
+        squares += g * g
+        # A sum becomes a mean when divided by its weights: 1 + 0.9 + 0.9² + …, t of them.
+        # Dividing the rate and 1e-8 instead of the arrays gives the same step with less work.
+        total_weight = (1.0 - 0.9**t) / 0.1
+        root_weight = sqrt((1.0 - 0.999**t) / 0.001)
+        w -= rate * root_weight / total_weight * total / (np.sqrt(squares) + 1e-8 * root_weight)
 
 
 OPTIMIZERS: dict[str, Optimizer] = {

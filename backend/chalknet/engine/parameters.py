@@ -19,6 +19,7 @@ import numpy as np
 
 from chalknet.arrays import Array
 from chalknet.engine.activations import Activation
+from chalknet.engine.shortcuts import matrix_product
 
 BiasMode: TypeAlias = Literal["trained", "frozen", "none"]
 
@@ -69,6 +70,9 @@ class Parameters:
             trained[index] if index in trained else take(1, layer.units)
             for index, layer in enumerate(layers)
         ]
+        functions = (layer.activation.apply for layer in layers)
+        self.by_layer = list(zip(self.weights, self.biases, functions, strict=True))
+        self.dot = matrix_product(stacked=vector.ndim > 1)
 
     def zeros_like(self) -> "Parameters":
         """Return zeros of the same form."""

@@ -29,9 +29,6 @@ class Penalty:
             gradient += self.l2 * weights
 
 
-NO_PENALTY = Penalty()
-
-
 def dropout_masks(
     layers: Sequence[Layer], rows: int, rng: np.random.Generator, dtype: DTypeLike
 ) -> list[Array | None]:

@@ -1,6 +1,6 @@
 """Gradient descent: forward, backward, update, batch after batch."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,9 +10,13 @@ from chalknet.engine.passes import backward, forward
 from chalknet.engine.regularization import dropout_masks
 from chalknet.lab.metrics import measure
 from chalknet.lab.problem import Problem
-from chalknet.lab.state import Purpose, State, randomness
+from chalknet.lab.randomness import Purpose, Randomness
+from chalknet.lab.state import State
 
-CELLS_AT_ONCE = 16_384
+# Rows are fetched, and interruptions noticed, a block of batches at a time. A block is about a
+# millisecond's work, or one batch if that is more. An update has a fixed cost besides its rows.
+WORK_PER_BLOCK = 6_000_000
+WORK_PER_LAYER_UPDATE = 30_000
 
 
 class Descent:
@@ -26,31 +30,53 @@ class Descent:
         self.memory = list(self.values[1:, : self.parameters.trained.size])
         self.epoch, self.next_row = state.epoch, state.next_row
         self.updates, self.optimizer_updates = state.updates, state.optimizer_updates
+        self._shuffling = Randomness(problem.spec.seed, Purpose.SHUFFLE)
+        self._dropping = None
+        if any(layer.dropout for layer in problem.layers):
+            self._dropping = Randomness(problem.spec.seed, Purpose.DROPOUT)
 
     def run(self, until_updates: float, interrupted: Callable[[], bool] = lambda: False) -> None:
         """Make one update or more: to the end of the epoch, unless told to stop before it."""
-        problem, parameters, gradient = self.problem, self.parameters, self.gradient
-        loss, penalty, optimizer = problem.loss, problem.penalty, problem.optimizer
-        rate = problem.spec.training.learning_rate
-        drops = any(layer.dropout for layer in problem.layers)
+        problem, training = self.problem, self.problem.spec.training
+        order = np.arange(problem.dataset.train_rows)
+        if training.shuffle:
+            self._shuffling.at(self.epoch).shuffle(order)
+        size = min(training.batch_size, len(order))
+        work = size * problem.work_per_row + WORK_PER_LAYER_UPDATE * len(problem.layers)
 
-        for x, y in self._rest_of_epoch():
-            masks = self._masks(len(x)) if drops else None
-            self.next_row += len(x)
-            self.updates += 1
-            self.optimizer_updates += 1
+        while True:
+            batches = int(max(1, min(WORK_PER_BLOCK // work, until_updates - self.updates)))
+            rows = order[self.next_row : self.next_row + batches * size]
+            self._learn(problem.x.take(rows, axis=0), problem.y.take(rows, axis=0), size)
+            self.next_row += len(rows)
+            if self.next_row == len(order):
+                self.epoch, self.next_row = self.epoch + 1, 0
+                return
+            if self.updates >= until_updates or interrupted():
+                return
+
+    def _learn(self, inputs: Array, targets: Array, size: int) -> None:
+        problem, parameters, gradient = self.problem, self.parameters, self.gradient
+        loss, penalty, update = problem.loss, problem.penalty, problem.optimizer.update
+        w, g, rate = parameters.trained, gradient.trained, problem.spec.training.learning_rate
+        memory, dropping, t = self.memory, self._dropping, self.optimizer_updates
+        starts = range(0, len(inputs), size)
+
+        for start in starts:
+            x, y = inputs[start : start + size], targets[start : start + size]
+            masks = self._masks(dropping, start // size, len(x)) if dropping else None
+            t += 1
 
             trace = forward(parameters, x, masks)
-            backward(parameters, trace, y, loss, penalty, out=gradient)
-            optimizer.update(
-                parameters.trained, gradient.trained, self.memory, self.optimizer_updates, rate
-            )
+            backward(parameters, trace, y, loss, penalty, gradient)
+            update(w, g, memory, t, rate)
 
-            if self.updates >= until_updates or interrupted():
-                break
+        self.updates += len(starts)
+        self.optimizer_updates = t
 
-        if self.next_row == problem.dataset.train_rows:
-            self.epoch, self.next_row = self.epoch + 1, 0
+    def _masks(self, dropping: Randomness, batch: int, rows: int) -> list[Array | None]:
+        rng = dropping.at(self.updates + batch)
+        return dropout_masks(self.problem.layers, rows, rng, self.values.dtype)
 
     def snapshot(self) -> State:
         """Return the present moment, measured."""
@@ -63,20 +89,3 @@ class Descent:
             updates=self.updates,
             next_row=self.next_row,
         )
-
-    def _rest_of_epoch(self) -> Iterator[tuple[Array, Array]]:
-        problem, size = self.problem, self.problem.spec.training.batch_size
-        order = np.arange(problem.dataset.train_rows)
-        if problem.spec.training.shuffle:
-            randomness(problem, Purpose.SHUFFLE, self.epoch).shuffle(order)
-        # Rows are copied many batches at a time: few calls for narrow rows, little memory for wide.
-        block = size * max(1, CELLS_AT_ONCE // (size * problem.x.shape[1]))
-        for start in range(self.next_row, len(order), block):
-            rows = order[start : start + block]
-            inputs, targets = problem.x.take(rows, axis=0), problem.y.take(rows, axis=0)
-            for first in range(0, len(rows), size):
-                yield inputs[first : first + size], targets[first : first + size]
-
-    def _masks(self, rows: int) -> list[Array | None]:
-        rng = randomness(self.problem, Purpose.DROPOUT, self.updates)
-        return dropout_masks(self.problem.layers, rows, rng, self.values.dtype)

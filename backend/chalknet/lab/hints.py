@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalknet.arrays import Array
-from chalknet.engine.passes import ForwardTrace, backward, forward
+from chalknet.engine.passes import Trace, activations, backward, forward
 from chalknet.lab.metrics import score_name
 from chalknet.lab.network import Run
 from chalknet.lab.picture import sampled
@@ -34,7 +34,7 @@ def hints(run: Run) -> list[Hint]:
     # A network that has learned its rows is saturated and has tiny gradients, and rightly so.
     score = run.state.metrics.train_score
     if score is None or score < 0.95:
-        delta = backward(run.parameters, trace, problem.y[rows], problem.loss).delta
+        delta, _ = backward(run.parameters, trace, problem.y[rows], problem.loss)
         blocked = [*_identical_neurons(run), *_hidden_steps(run)]
         found = [*blocked, *found, *_saturation(run, trace)]
         if not blocked:
@@ -68,8 +68,9 @@ def _hidden_steps(run: Run) -> Iterator[Hint]:
             )
 
 
-def _dead_relus(run: Run, trace: ForwardTrace) -> Iterator[Hint]:
-    for number, (layer, a) in enumerate(zip(run.spec.layers, trace.a, strict=True), start=1):
+def _dead_relus(run: Run, trace: Trace) -> Iterator[Hint]:
+    outputs = zip(run.spec.layers, activations(trace), strict=True)
+    for number, (layer, a) in enumerate(outputs, start=1):
         dead = int((~a.any(axis=0)).sum()) if layer.activation == "relu" else 0
         if dead >= layer.units / 4:
             yield Hint(
@@ -80,10 +81,10 @@ def _dead_relus(run: Run, trace: ForwardTrace) -> Iterator[Hint]:
             )
 
 
-def _saturation(run: Run, trace: ForwardTrace) -> Iterator[Hint]:
+def _saturation(run: Run, trace: Trace) -> Iterator[Hint]:
     for index, layer in enumerate(run.problem.layers[:-1]):
         if steepest := STEEPEST.get(layer.activation.name):
-            z, a = trace.z[index], trace.a[index]
+            _, z, a, _ = trace[index]
             flat = (layer.activation.backward(z, a, np.ones_like(a)) < 0.02 * steepest).mean()
             if flat > 0.8:
                 yield Hint(

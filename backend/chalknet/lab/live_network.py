@@ -10,7 +10,7 @@ from time import monotonic
 from chalknet.lab.archive import Record
 from chalknet.lab.errors import ChalknetError, ConflictError, NotFoundError, OutdatedError
 from chalknet.lab.network import Network, Run
-from chalknet.lab.scheduler import HEAVY_SLICE_SECONDS, HEAVY_WORK, SLICE_SECONDS, Scheduler
+from chalknet.lab.scheduler import Scheduler
 from chalknet.lab.speeds import DEFAULT_SPEED, Pacer
 from chalknet.lab.timeline import HistoryRow, history_row, is_round
 from chalknet.lab.training import Goal, Trainer
@@ -163,11 +163,13 @@ class LiveNetwork:
         async with self._writing:
             if self._stops != stops:
                 return []
-            problem = self.run.problem
+            problem, trainer, scheduler = self.run.problem, self._trainer, self._scheduler
             work = problem.dataset.rows * problem.work_per_row
-            seconds = SLICE_SECONDS if work < HEAVY_WORK else HEAVY_SLICE_SECONDS
-            job = partial(self._trainer.advance, self.network, goal, seconds)
-            self.network, epoch_ends = await self._scheduler.in_turn(job, work)
+            self.network, epoch_ends = await scheduler.in_turn(
+                lambda: trainer.advance(self.network, goal, scheduler.slice_seconds(work)),
+                work,
+                trainer,
+            )
             self._announce()
         if monotonic() - self._saved_at > SAVE_EVERY_SECONDS:
             await self.save()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chalknet.arrays import Array
 from chalknet.engine.parameters import Parameters
 from chalknet.engine.passes import forward
 from chalknet.lab.problem import Problem
@@ -20,7 +21,7 @@ class Metrics(NamedTuple):
 
     @property
     def finite(self) -> bool:
-        return all(value is None or isfinite(value) for value in self)
+        return all(map(isfinite, filter(None, self)))
 
 
 def score_name(problem: Problem) -> str:
@@ -48,21 +49,22 @@ def _measure_rows(
     problem: Problem, parameters: Parameters, start: int, stop: int
 ) -> tuple[float, float | None]:
     regression = problem.dataset.task == "regression"
+    several = not regression and problem.true_labels.shape[1] > 1
     output = problem.layers[-1].activation
     total_loss, wrong_rows = 0.0, 0
-    squared_errors = np.zeros(problem.layers[-1].units)
+    squared_errors: Array | float = 0.0
     for piece in problem.pieces(start, stop):
-        trace = forward(parameters, problem.x[piece])
-        z, a, y = trace.z[-1], trace.a[-1], problem.y[piece]
+        _, z, a, _ = forward(parameters, problem.x[piece])[-1]
+        y = problem.y[piece]
         total_loss += float(problem.loss.errors(output, z, a, y).sum())
         if not np.isfinite(z).all():
             # A bounded activation would hide the overflow behind a finite loss.
             total_loss = inf
         if regression:
-            squared_errors += np.square(a - y, dtype=np.float64).sum(axis=0)
+            squared_errors = squared_errors + np.square(a - y, dtype=np.float64).sum(axis=0)
         else:
             mistakes = problem.labels(a) != problem.true_labels[piece]
-            wrong_rows += int(np.count_nonzero(mistakes.any(axis=1)))
+            wrong_rows += int(np.count_nonzero(mistakes.any(axis=1) if several else mistakes))
 
     rows = stop - start
     if not regression:
@@ -72,4 +74,4 @@ def _measure_rows(
     if not varies.any():
         return total_loss / rows, None  # R² compares with the targets' spread, and there is none
     spread = targets.var(axis=0, dtype=np.float64)
-    return total_loss / rows, float(1.0 - (squared_errors[varies] / rows / spread[varies]).mean())
+    return total_loss / rows, float(1.0 - (squared_errors / rows / spread)[varies].mean())

@@ -8,7 +8,7 @@ import numpy as np
 
 from chalknet.arrays import Array
 from chalknet.engine.parameters import Parameters
-from chalknet.engine.passes import forward
+from chalknet.engine.passes import activations, forward
 from chalknet.lab.network import Run
 from chalknet.lab.probes import grid_axes, over_grid
 from chalknet.lab.problem import Problem
@@ -75,7 +75,7 @@ def paint(run: Run, side: int) -> dict[str, Array]:
     arrays["history"] = history
 
     if len(rows := table_rows(problem)):
-        outputs = arrays["table"] = forward(run.parameters, problem.x[rows]).a[-1]
+        outputs = arrays["table"] = activations(forward(run.parameters, problem.x[rows]))[-1]
         if problem.dataset.task != "regression":
             right = (problem.labels(outputs) == problem.true_labels[rows]).all(axis=1)
             arrays["table_right"] = right.astype(np.uint8)

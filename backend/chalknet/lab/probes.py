@@ -6,7 +6,7 @@ import numpy as np
 
 from chalknet.arrays import Array
 from chalknet.engine.parameters import Parameters
-from chalknet.engine.passes import ForwardTrace, backward, forward, loss_of
+from chalknet.engine.passes import Trace, activations, backward, forward, loss_of
 from chalknet.lab.errors import RefusedError
 from chalknet.lab.matrices import check_paired
 from chalknet.lab.network import Run
@@ -22,8 +22,8 @@ def _finite(values: Array) -> Array:
     return values
 
 
-def _forward_values(trace: ForwardTrace) -> list[dict[str, Array]]:
-    return [{"z": _finite(z), "a": _finite(a)} for z, a in zip(trace.z, trace.a, strict=True)]
+def _forward_values(trace: Trace) -> list[dict[str, Array]]:
+    return [{"z": _finite(z), "a": _finite(a)} for _, z, a, _ in trace]
 
 
 def forward_pass(run: Run, inputs: Array) -> list[dict[str, Array]]:
@@ -40,12 +40,12 @@ def backward_pass(run: Run, inputs: Array, targets: Array) -> tuple[float, list[
         raise RefusedError(f"The loss {problem.loss.name} {objection}.")
 
     trace = forward(run.parameters, problem.encode(inputs))
-    result = backward(run.parameters, trace, y, problem.loss, problem.penalty)
+    delta, gradient = backward(run.parameters, trace, y, problem.loss, problem.penalty)
     layers = _forward_values(trace)
     for index, (layer, values) in enumerate(zip(problem.layers, layers, strict=True)):
-        grad_biases = _finite(result.gradient.biases[index][0])
-        values["delta"] = _finite(result.delta[index])
-        values["grad_weights"] = _finite(result.gradient.weights[index])
+        grad_biases = _finite(gradient.biases[index][0])
+        values["delta"] = _finite(delta[index])
+        values["grad_weights"] = _finite(gradient.weights[index])
         values["grad_biases"] = np.zeros_like(grad_biases) if layer.bias == "none" else grad_biases
     return float(_finite(loss_of(run.parameters, trace, y, problem.loss))), layers
 
@@ -53,10 +53,8 @@ def backward_pass(run: Run, inputs: Array, targets: Array) -> tuple[float, list[
 def predict(run: Run, inputs: Array) -> tuple[Array, Array | None]:
     """Return the outputs, and for classes the labels that they stand for."""
     problem = run.problem
-    pieces = problem.pieces(0, len(inputs))
-    outputs = _finite(
-        np.vstack([forward(run.parameters, problem.encode(inputs[rows])).a[-1] for rows in pieces])
-    )
+    pieces = (problem.encode(inputs[rows]) for rows in problem.pieces(0, len(inputs)))
+    outputs = _finite(np.vstack([activations(forward(run.parameters, x))[-1] for x in pieces]))
     if problem.dataset.task == "regression":
         return outputs, None
     labels = problem.labels(outputs).astype(np.int64)
@@ -83,7 +81,7 @@ def over_grid(
         inputs = np.tile(problem.dataset.centre, (rows.stop - rows.start, 1))
         inputs[:, :2] = points[rows, : inputs.shape[1]]
         seen = problem.encode(inputs).astype(parameters.vector.dtype, copy=False)
-        yield [seen, *forward(parameters, seen).a]
+        yield [seen, *activations(forward(parameters, seen))]
 
 
 def surface(run: Run, resolution: int, layer: int, units: slice) -> tuple[Array, Array, Array]:

@@ -40,17 +40,18 @@ class Problem:
             for inputs, layer in zip(self.widths, self.spec.layers, strict=False)
         )
 
-    @property
+    @cached_property
     def loss(self) -> Loss:
         return LOSSES[self.spec.training.loss]
 
-    @property
+    @cached_property
     def optimizer(self) -> Optimizer:
         return OPTIMIZERS[self.spec.training.optimizer]
 
-    @property
-    def penalty(self) -> Penalty:
-        return Penalty(self.spec.training.l1, self.spec.training.l2)
+    @cached_property
+    def penalty(self) -> Penalty | None:
+        l1, l2 = self.spec.training.l1, self.spec.training.l2
+        return Penalty(l1, l2) if l1 or l2 else None
 
     @cached_property
     def neurons(self) -> int:

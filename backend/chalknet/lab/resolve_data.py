@@ -69,7 +69,7 @@ def _own_rows(
     check_paired(inputs, targets)
     if request.noise or request.classes or request.samples not in (None, len(inputs)):
         raise RefusedError(
-            "data: samples, noise and classes are for built-in sets. Your rows are used as given."
+            "data: samples, noise and classes are for built-in sets, not for rows as given."
         )
     if np.abs(inputs).max() > 1e150:
         raise RefusedError(f"data.inputs: {np.abs(inputs).max():g} is too large to compute with.")

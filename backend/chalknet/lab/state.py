@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -13,19 +12,7 @@ from chalknet.engine.parameters import Parameters, vector_size
 from chalknet.lab.errors import RefusedError
 from chalknet.lab.metrics import Metrics, measure
 from chalknet.lab.problem import Problem
-
-
-class Purpose(IntEnum):
-    """What random numbers are for. Each purpose has its own, so one never shifts another."""
-
-    START_WEIGHTS = 0
-    SHUFFLE = 1
-    DROPOUT = 2
-
-
-def randomness(problem: Problem, purpose: Purpose, index: int) -> np.random.Generator:
-    """Return the random numbers for one layer, epoch or update. They depend on nothing else."""
-    return np.random.default_rng([purpose.value, index, problem.spec.seed])
+from chalknet.lab.randomness import Purpose, Randomness
 
 
 class StartValues(NamedTuple):
@@ -64,7 +51,7 @@ def start_state(problem: Problem, given: Sequence[StartValues]) -> State:
     ):
         view = parameters.weights[index]
         if weights is None:
-            rng = randomness(problem, Purpose.START_WEIGHTS, index)
+            rng = Randomness(problem.spec.seed, Purpose.START_WEIGHTS).at(index)
             weights = INITIALIZERS[layer.init].draw(rng, view.shape) * (layer.init_scale or 1.0)
         view[...] = weights
         if biases is not None:

@@ -15,7 +15,7 @@ from chalknet.arrays import Array
 from chalknet.lab.state import State
 
 HISTORY_DIGITS = 10  # every epoch to 1,024, every second one to 2,048, and so on
-CHECKPOINT_DIGITS = 7
+CHECKPOINT_DIGITS = 6
 CHECKPOINT_BYTES = 16 * 2**20
 MIN_CHECKPOINTS = 4
 

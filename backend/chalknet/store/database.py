@@ -31,7 +31,7 @@ parts = sa.Table(
     metadata,
     sa.Column("network_id", sa.ForeignKey(networks.c.id, ondelete="CASCADE"), primary_key=True),
     sa.Column("number", sa.BigInteger, primary_key=True),
-    sa.Column("fields", sa.Text),
+    sa.Column("fields", sa.Text, nullable=False),
     sa.Column("array", sa.LargeBinary),
 )
 

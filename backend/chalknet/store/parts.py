@@ -1,4 +1,4 @@
-"""A network as numbered parts, each some JSON, an array, or both.
+"""A network as numbered parts, each some JSON and perhaps an array.
 
 Runs, states and arrays never change, so each is written once. Saving a network that has trained
 a little further writes only what is new, however much data and history it carries.
@@ -6,12 +6,11 @@ a little further writes only what is new, however much data and history it carri
 The field names here are the stored format. Changing them needs a new `FORMAT_VERSION`.
 """
 
-import io
-import json
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+import orjson
 
 from chalknet.arrays import Array
 from chalknet.data.dataset import Dataset
@@ -26,9 +25,9 @@ Value: TypeAlias = Network | Run | Dataset | State | Array
 
 
 class Part(NamedTuple):
-    """One row of the parts table. The array is in NumPy's .npy format."""
+    """One row of the parts table. An array's type and shape are among the fields."""
 
-    fields: str | None
+    fields: str
     array: bytes | None
 
 
@@ -77,23 +76,22 @@ def write_part(value: Value, number: Callable[[Value], int]) -> Part:
             }
         case State():
             fields = {
-                "metrics": value.metrics,
+                "metrics": list(value.metrics),
                 "optimizer": value.optimizer,
                 "optimizer_updates": value.optimizer_updates,
                 "epoch": value.epoch,
                 "updates": value.updates,
                 "next_row": value.next_row,
             }
-            return Part(json.dumps(fields), _npy(value.values))
+            return _with_array(fields, value.values)
         case _:
-            return Part(None, _npy(value))
-    return Part(json.dumps(fields), None)
+            return _with_array({}, value)
+    return Part(orjson.dumps(fields).decode(), None)
 
 
-def _npy(array: Array) -> bytes:
-    buffer = io.BytesIO()
-    np.lib.format.write_array(buffer, array, allow_pickle=False)
-    return buffer.getvalue()
+def _with_array(fields: dict[str, Any], array: Array) -> Part:
+    fields |= {"dtype": array.dtype.str, "shape": array.shape}
+    return Part(orjson.dumps(fields).decode(), array.tobytes())
 
 
 class PartReader:
@@ -116,13 +114,16 @@ class PartReader:
         return self.values[number]
 
     def _fields(self, number: int) -> Any:
-        return json.loads(self._parts[number].fields or "")
+        return orjson.loads(self._parts[number].fields)
 
     def _array(self, number: int) -> Array:
-        return np.lib.format.read_array(io.BytesIO(self._parts[number].array or b""))
+        fields = self._fields(number)
+        values = np.frombuffer(self._parts[number].array or b"", np.dtype(fields["dtype"]))
+        return values.reshape(fields["shape"])
 
     def _state(self, number: int) -> State:
         fields = self._fields(number)
+        del fields["dtype"], fields["shape"]
         return State(self._array(number), Metrics(*fields.pop("metrics")), **fields)
 
     def _dataset(self, number: int) -> Dataset:
