@@ -55,10 +55,17 @@ def split(
     test_fraction: float,
     rng: np.random.Generator,
 ) -> Dataset:
-    """Hold back a random share of the rows for testing. Both parts keep their order."""
+    """Hold back a share of the rows for testing. Both parts keep their order.
+
+    The rows are lined up by class and cut into equal stretches, and one row of each is drawn. So
+    every class gives its share, and no long stretch of a spiral arm goes missing from training.
+    """
     rows = len(inputs)
     test_rows = min(round(rows * test_fraction), rows - 1)
-    held_back = rng.permutation(rows) < test_rows
+    lined_up = np.arange(rows) if task == "regression" else np.lexsort(targets.T)
+    edges = np.arange(test_rows + 1) * rows // max(1, test_rows)
+    held_back = np.zeros(rows, bool)
+    held_back[lined_up[rng.integers(edges[:-1], edges[1:])]] = True
     order = np.argsort(held_back, kind="stable")
     return Dataset(inputs[order], targets[order], order, rows - test_rows, task, axes)
 

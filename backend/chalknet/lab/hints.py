@@ -114,13 +114,16 @@ def _past(run: Run) -> Array:
 def _too_small(run: Run) -> Iterator[Hint]:
     loss, _, score, _ = run.state.metrics
     past = _past(run)
-    if score is None or score >= 0.85 or run.state.updates < 300 or len(past) < 30:
+    linear = all(layer.activation == "linear" for layer in run.spec.layers[:-1])
+    # A network with hidden layers often rests on a plateau before it finds the way down.
+    patience = 300 if linear else 1800
+    if score is None or score >= 0.85 or run.state.updates < patience or len(past) < 30:
         return
     halfway = past[len(past) // 2 :, 2]
     if np.median(halfway[: len(halfway) // 4]) > 1.05 * min(loss, np.median(halfway[-5:])):
         return
     figure = f"R² {score:.2f}" if score_name(run.problem) == "r2" else f"{score:.0%} accuracy"
-    if all(layer.activation == "linear" for layer in run.spec.layers[:-1]):
+    if linear:
         advice = "This network can only draw straight lines. Add a tanh layer, or a feature."
     else:
         advice = "If the rate and the noise are sensible, the network is too small: add neurons."

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from chalknet.data.builtin import BUILTIN_SETS, Recipe
 from chalknet.data.dataset import Dataset
 from chalknet.engine.activations import ACTIVATIONS
@@ -13,7 +15,15 @@ from chalknet.lab.limits import Limits
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import DataSpec, LayerRequest, LayerSpec, TrainingRequest, TrainingSpec
 
-OUTPUT_FOR_TASK = {"binary": "sigmoid", "classes": "softmax", "regression": "linear"}
+
+def _output_activation(dataset: Dataset, units: int) -> str:
+    if dataset.task == "regression":
+        return "linear"
+    if units == 2 and dataset.outputs == 1:
+        return "softmax"
+    if dataset.targets.min() < 0:
+        return "tanh"
+    return "softmax" if dataset.task == "classes" else "sigmoid"
 
 
 def _recipe(data: DataSpec, dataset: Dataset) -> Recipe:
@@ -39,9 +49,7 @@ def resolve_layers(
         is_output = number == len(requests)
         units = request.units or (dataset.outputs if is_output else 4)
         limits.check("max_units", units, f"units in layer {number}")
-        default = OUTPUT_FOR_TASK[dataset.task] if is_output else "tanh"
-        if is_output and units == 2 and dataset.outputs == 1 and default == "sigmoid":
-            default = "softmax"
+        default = _output_activation(dataset, units) if is_output else "tanh"
         activation = ACTIVATIONS[request.activation or default]
         initializer = INITIALIZERS[request.init or activation.initializer]
 
@@ -104,6 +112,8 @@ def check_workable(problem: Problem, limits: Limits) -> None:
         "neuron values in one batch (batch size × neurons)",
     )
 
+    if not (np.isfinite(problem.x).all() and np.isfinite(problem.y).all()):
+        raise RefusedError(f"Some of the data's numbers overflow {problem.spec.precision}.")
     if output.units != dataset.outputs and not problem.one_unit_per_side:
         advice = ""
         if problem.spec.data.name is None and dataset.outputs == 1:

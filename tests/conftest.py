@@ -1,0 +1,25 @@
+import contextlib
+
+import hypothesis
+import pytest
+
+from tests.support.server import Server
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server with default settings, shared by the tests that leave it running."""
+    with Server(tmp_path_factory.mktemp("shared") / "data") as running:
+        yield running
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Starts a server of the test's own, with the given settings."""
+    with contextlib.ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(Server(tmp_path / "data", **settings))

@@ -1,0 +1,128 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from chalknet.engine.activations import ACTIVATIONS, Tanh
+from chalknet.engine.gradient_check import central_differences, max_relative_error
+from chalknet.engine.losses import LOSSES
+from chalknet.engine.optimizers import OPTIMIZERS
+from chalknet.engine.parameters import Layer, Parameters, vector_size
+from chalknet.engine.passes import backward, forward, loss_of
+from chalknet.engine.regularization import Penalty, dropout_masks
+
+HIDDEN = [name for name, activation in ACTIVATIONS.items() if not activation.output_only]
+ENDINGS = [(output, name) for name, loss in LOSSES.items() for output in loss.outputs]
+TOLERANCE = 1e-5
+
+
+def random_case(layers, seed=0, rows=5, stack=()):
+    rng = np.random.default_rng(seed)
+    parameters = Parameters(layers, rng.normal(0, 0.7, (*stack, vector_size(layers))))
+    x = rng.normal(size=(rows, layers[0].inputs))
+    y = np.eye(layers[-1].units)[rng.integers(layers[-1].units, size=rows)]
+    return parameters, x, y
+
+
+def gradient_error(layers, loss, penalty=None, seed=0, rows=5):
+    parameters, x, y = random_case(layers, seed, rows)
+    masks = dropout_masks(layers, rows, np.random.default_rng(seed), float)
+    _, gradient = backward(parameters, forward(parameters, x, masks), y, loss, penalty)
+    estimate = central_differences(parameters, x, y, loss, penalty, masks)
+    return max_relative_error(gradient.vector, estimate)
+
+
+def three_layers(hidden, output):
+    return [Layer(2, 4, hidden), Layer(4, 3, hidden), Layer(3, 3, ACTIVATIONS[output])]
+
+
+@pytest.mark.parametrize("hidden", HIDDEN)
+@pytest.mark.parametrize(("output", "loss"), ENDINGS)
+def test_gradients_match_central_differences(hidden, output, loss):
+    assert gradient_error(three_layers(ACTIVATIONS[hidden], output), LOSSES[loss]) < TOLERANCE
+
+
+def test_the_gradient_check_catches_a_slope_that_is_one_percent_off():
+    class SlightlyWrong(Tanh):
+        def backward(self, z, a, grad_a):
+            return 1.01 * super().backward(z, a, grad_a)
+
+    assert gradient_error(three_layers(SlightlyWrong(), "linear"), LOSSES["mse"]) > 100 * TOLERANCE
+
+
+@st.composite
+def networks(draw):
+    widths = draw(st.lists(st.integers(1, 4), min_size=1, max_size=4))
+    bias = st.sampled_from(["trained", "frozen", "none"])
+    output, loss = draw(st.sampled_from(ENDINGS))
+    layers = [
+        Layer(
+            inputs,
+            units,
+            ACTIVATIONS[draw(st.sampled_from(HIDDEN))],
+            draw(bias),
+            draw(st.sampled_from([0.0, 0.4])),
+        )
+        for inputs, units in pairwise(widths)
+    ]
+    return [
+        *layers,
+        Layer(widths[-1], draw(st.integers(2, 3)), ACTIVATIONS[output], draw(bias)),
+    ], loss
+
+
+@given(networks(), st.sampled_from([0, 0.03]), st.sampled_from([0, 0.2]), st.integers(1, 7))
+def test_gradients_hold_for_any_shape_penalty_and_dropout(network, l1, l2, rows):
+    layers, loss = network
+    assert gradient_error(layers, LOSSES[loss], Penalty(l1, l2), rows, rows) < TOLERANCE
+
+
+@given(networks(), st.sampled_from(list(OPTIMIZERS)))
+def test_a_stack_trains_as_its_networks_do_alone(network, optimizer_name):
+    layers, loss = network
+    optimizer = OPTIMIZERS[optimizer_name]
+    stack, x, y = random_case(layers, stack=(3,))
+    singles = [Parameters(layers, vector.copy()) for vector in stack.vector]
+
+    def train(parameters):
+        memory = [np.zeros_like(parameters.trained) for _ in optimizer.remembers]
+        for t in (1, 2, 3):
+            trace = forward(parameters, x)
+            _, gradient = backward(parameters, trace, y, LOSSES[loss], Penalty(0.01, 0.01))
+            optimizer.update(parameters.trained, gradient.trained, memory, t, 0.01)
+        return loss_of(parameters, forward(parameters, x), y, LOSSES[loss])
+
+    assert_allclose(train(stack), [train(single) for single in singles], atol=1e-9)
+    assert_allclose(stack.vector, [single.vector for single in singles], atol=1e-9)
+
+
+@given(networks())
+def test_float32_stays_float32_and_close_to_float64(network):
+    layers, loss = network
+    parameters, x, y = random_case(layers)
+    gradients = []
+    for dtype in (np.float64, np.float32):
+        cast = Parameters(layers, parameters.vector.astype(dtype))
+        trace = forward(
+            cast, x.astype(dtype), dropout_masks(layers, 5, np.random.default_rng(0), dtype)
+        )
+        deltas, gradient = backward(cast, trace, y.astype(dtype), LOSSES[loss], Penalty(0.1, 0.1))
+        assert {array.dtype.type for array in [*deltas, *(step[2] for step in trace)]} == {dtype}
+        gradients.append(gradient.vector)
+    assert_allclose(*gradients, atol=1e-4, rtol=1e-4)
+
+
+def test_dropout_silences_its_share_and_keeps_the_mean():
+    layers = [Layer(1, 50, Tanh(), dropout=0.3)]
+    (mask,) = dropout_masks(layers, 2000, np.random.default_rng(0), float)
+    assert (mask == 0).mean() == pytest.approx(0.3, abs=0.01)
+    assert mask.mean() == pytest.approx(1.0, abs=0.01)
+
+
+def test_flat_targets_are_never_broadcast_against_a_column():
+    parameters, x, y = random_case([Layer(2, 1, ACTIVATIONS["linear"])])
+    with pytest.raises((ValueError, IndexError)):
+        backward(parameters, forward(parameters, x), y[:, 0], LOSSES["mse"])

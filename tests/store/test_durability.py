@@ -1,0 +1,150 @@
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chalknet.lab import edits
+from chalknet.store.database import FILE_NAME, Database
+from chalknet.store.networks import NetworkStore
+from tests.support.helpers import ROOT, eventually, fixture, layers
+from tests.support.lab import create, patch, same_state, train
+from tests.support.server import Remote
+
+
+def sql(data_dir, statement, *values):
+    with closing(sqlite3.connect(data_dir / FILE_NAME)) as connection, connection:
+        return connection.execute(statement, values).fetchall()
+
+
+@pytest.mark.parametrize("precision", ["float64", "float32"])
+def test_answered_work_survives_a_kill_and_goes_on_bit_for_bit(start_server, precision):
+    server = start_server()
+    network = server.create(precision=precision, layers=layers(6, dropout=0.2))
+    network.train(updates=47)
+    network.patch(name="Kept", training={"l2": 0.001})
+    network.call("PUT", "/parameter", layer=1, unit=0, value=0.25)
+    before, twin = network.get(), network.fork()
+    expected = twin.train(epochs=4)["history"], twin.weights()
+
+    server.restart()
+    assert network.get() == before
+    assert (network.train(epochs=4)["history"], network.weights()) == expected
+    assert network.post("/rewind", epoch=2)["epoch"] == 2
+    assert network.post("/undo")["updates"] == 47
+
+
+def test_a_playing_network_loses_five_seconds_at_most(start_server):
+    server = start_server()
+    network = server.create()
+    network.post("/play")
+    reached = eventually(lambda: network.get()["updates"])
+    time.sleep(5)
+    server.restart()
+    assert network.get()["updates"] > reached
+
+
+def test_stopping_the_server_saves_a_playing_network(start_server):
+    server = start_server()
+    network = server.create()
+    network.post("/play")
+    reached = eventually(lambda: network.get()["updates"])
+    server.process.terminate()
+    server.process.communicate(timeout=15)
+    server.start()
+    assert network.get()["updates"] >= reached
+
+
+def test_keys_are_stored_only_as_hashes(start_server):
+    server = start_server()
+    network = server.create()
+    stored = b"".join(path.read_bytes() for path in server.data_dir.iterdir())
+    assert network.id.encode() in stored
+    assert network.key.encode() not in stored
+
+
+def test_a_damaged_network_says_so_can_be_deleted_and_spoils_no_other(start_server):
+    server = start_server()
+    damaged, healthy = server.create(), server.create()
+    server.kill()
+    sql(server.data_dir, "UPDATE parts SET array = x'00' WHERE network_id = ?", damaged.id)
+    server.start()
+    assert "damaged" in damaged.request("GET").json()["detail"]
+    assert healthy.train(epochs=1)["epoch"] == 1
+    assert damaged.request("DELETE").status_code == 204
+    assert sql(server.data_dir, "SELECT DISTINCT network_id FROM parts") == [(healthy.id,)]
+
+
+def test_an_edit_that_cannot_be_stored_is_not_made(start_server):
+    server = start_server()
+    network = server.create()
+    failing = (
+        "CREATE TRIGGER full BEFORE INSERT ON parts BEGIN SELECT RAISE(FAIL, 'disk full'); END"
+    )
+    sql(server.data_dir, failing)
+    answer = network.request("PATCH", name="Lost")
+    assert (answer.status_code, network.get()["spec"]["name"]) == (507, "Circle")
+    assert "disk full" in answer.json()["detail"]
+
+    assert network.request("POST", "/train", epochs=3).status_code == 507
+    sql(server.data_dir, "DROP TRIGGER full")
+    eventually(lambda: "epoch 3" in sql(server.data_dir, "SELECT description FROM networks")[0][0])
+
+
+def test_two_servers_on_one_folder_do_not_overwrite_each_other(start_server):
+    first, second = start_server(), start_server()
+    here = first.create()
+    there = Remote(second, here.created)
+    there.train(epochs=5)
+    assert here.request("PATCH", name="Stale").status_code == 409
+    assert here.patch(name="Fresh")["epoch"] == 5
+
+
+STEPS = {
+    "train": lambda network: train(network, updates=network.run.state.updates + 7),
+    "rewind": lambda network: edits.rewind(network, 1),
+    "reset": edits.reset,
+    "undo": lambda network: edits.undo(network) if network.earlier else network,
+    "reshape": lambda network: patch(network, layers=[{"weights": [[1], [2]]}]),
+    "optimizer": lambda network: patch(network, training={"optimizer": "rmsprop"}),
+    "rows": lambda network: patch(network, data={"inputs": [[0, 1], [2, 3]], "targets": [0, 1]}),
+}
+
+
+@given(st.lists(st.sampled_from(list(STEPS)), max_size=10))
+def test_whatever_was_saved_opens_whole_and_leaves_no_stray_parts(tmp_path_factory, steps):
+    folder = tmp_path_factory.mktemp("store")
+    with closing(Database(folder)) as database:
+        store, network = NetworkStore(database), create(data={"samples": 100})
+        record = store.add("id", "hash", network)
+        for step in steps:
+            network = STEPS[step](network)
+            record.save(network)
+        opened = store.open("id")
+        store.add("fresh", "hash", opened.network)
+
+    assert same_state(opened.network, network)
+    for ours, theirs in zip(*((n.run, *n.earlier) for n in (network, opened.network)), strict=True):
+        assert (ours.spec, ours.chosen) == (theirs.spec, theirs.chosen)
+        assert ours.timeline.history.tobytes() == theirs.timeline.history.tobytes()
+    for later in STEPS.values():
+        assert same_state(later(opened.network), later(network))
+    ((first,), (second,)) = sql(folder, "SELECT count(*) FROM parts GROUP BY network_id")
+    assert first == second
+
+
+def test_a_database_of_format_1_opens_whole(start_server, tmp_path):
+    """The dump was written by the first release. It is never regenerated."""
+    (tmp_path / "data").mkdir()
+    with closing(sqlite3.connect(tmp_path / "data" / FILE_NAME)) as connection:
+        connection.executescript((ROOT / "tests/fixtures/format_1.sql").read_text(encoding="utf-8"))
+    expected = fixture("format_1.json")
+    network = Remote(start_server(), expected["network"])
+    opened = network.get()
+    assert opened | {"key": network.key} == opened | expected["network"]
+    assert network.weights() == expected["weights"]
+    trained = network.train(epochs=2)
+    assert trained["metrics"] == pytest.approx(expected["metrics_two_epochs_later"], rel=1e-9)
+    assert network.post("/undo")["spec"]["data"]["name"] == "and"

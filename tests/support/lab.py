@@ -1,0 +1,31 @@
+"""Networks in this process, without a server."""
+
+from typing import Any
+
+import numpy as np
+
+from chalknet.lab import building
+from chalknet.lab.limits import Limits
+from chalknet.lab.network import Network
+from chalknet.lab.spec import SpecRequest
+from chalknet.lab.training import Goal, Trainer
+
+
+def create(**spec: Any) -> Network:
+    return building.create(SpecRequest(**spec), Limits())
+
+
+def patch(network: Network, **change: Any) -> Network:
+    return building.patch(network, SpecRequest(**change), Limits())
+
+
+def train(network: Network, **goal: Any) -> Network:
+    """Train up to an `epoch` or a number of `updates`, in one slice."""
+    with np.errstate(all="ignore"):
+        return Trainer().advance(network, Goal(**goal), seconds=60)[0]
+
+
+def same_state(first: Network, second: Network) -> bool:
+    """Compare bit for bit, the optimizer's memory included."""
+    one, other = (vars(network.run.state).copy() for network in (first, second))
+    return one.pop("values").tobytes() == other.pop("values").tobytes() and one == other

@@ -1,0 +1,71 @@
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+from chalknet.api.settings import Settings
+from chalknet.store.database import FILE_NAME, Database
+from tests.support.helpers import eventually
+
+
+def chalknet(*arguments):
+    command = [sys.executable, "-m", "chalknet", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+
+
+def test_the_defaults_are_loopback_and_the_stated_limits():
+    settings = Settings()
+    assert settings.address() == "http://127.0.0.1:8000"
+    assert (settings.max_json_bytes, settings.max_file_bytes) == (32 * 2**20, 128 * 2**20)
+
+
+def test_the_bare_command_serves_and_opens_the_browser(tmp_path):
+    opened = tmp_path / "opened"
+    browser = tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}"\n')
+    browser.chmod(0o755)
+    settings = {"CHALKNET_PORT": "0", "CHALKNET_DATA_DIR": str(tmp_path), "BROWSER": str(browser)}
+    with subprocess.Popen(
+        [sys.executable, "-m", "chalknet"],
+        env=os.environ | settings,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            address = process.stdout.readline().split()[-1]
+            assert eventually(lambda: opened.exists() and opened.read_text()).strip() == address
+        finally:
+            process.kill()
+
+
+def test_list_prints_links_while_the_server_runs(start_server):
+    server = start_server()
+    network = server.create(name="[b]=1+1[/b]")
+    network.train(epochs=2)
+    listed = chalknet("list", "--data-dir", server.data_dir, "--port", server.port).stdout
+    assert listed.startswith(network.page)
+    assert "[b]=1+1[/b]  (2-5-3-1 on Circle, epoch 2)" in listed
+
+
+def test_list_creates_nothing(tmp_path):
+    assert "No networks" in chalknet("list", "--data-dir", tmp_path / "none").stdout
+    assert not (tmp_path / "none").exists()
+
+
+def test_a_port_in_use_is_explained(server, tmp_path):
+    result = chalknet("serve", "--no-browser", "--port", server.port, "--data-dir", tmp_path)
+    assert result.returncode == 1
+    assert "choose another port" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_a_newer_database_is_refused_and_left_untouched(tmp_path):
+    Database(tmp_path).close()
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection, connection:
+        connection.execute("UPDATE format_version SET version = 99")
+    before = (tmp_path / FILE_NAME).read_bytes()
+    result = chalknet("serve", "--no-browser", "--port", 0, "--data-dir", tmp_path)
+    assert result.returncode == 1
+    assert "format version 99" in result.stderr
+    assert (tmp_path / FILE_NAME).read_bytes() == before
