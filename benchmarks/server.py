@@ -85,6 +85,6 @@ def _rest(server: Server) -> Iterator[list[str]]:
 
 
 def run(server: Server) -> None:
-    header = ["Call", "2-8-8-8-1, 600 rows", "2-1000-1000-1, 5,000 rows"]
+    header = ["Call", "2-10-10-8-1, 600 rows", "2-1000-1000-1, 5,000 rows"]
     print_table("Single calls", header, _calls(server))
     print_table("The server", ["What", "Measured"], _rest(server))

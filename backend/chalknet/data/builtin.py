@@ -99,7 +99,7 @@ BUILTIN_SETS = {
             "Arms that wind around each other. It takes a deeper network.",
             "classes",
             shapes.spiral,
-            Recipe((8, 8, 8), 0.01),
+            Recipe((10, 10, 8), 0.01),
             samples=600,
             max_classes=6,
         ),
@@ -144,7 +144,7 @@ BUILTIN_SETS = {
             "Fit a wave from one input.",
             "curves",
             shapes.curve(np.sin),
-            Recipe((8, 4), 0.01),
+            Recipe((8, 8), 0.02),
             samples=200,
         ),
         BuiltinSet(

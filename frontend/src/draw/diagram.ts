@@ -1,4 +1,5 @@
 // The parts of the network diagram that change with every picture.
+import { max, quantile } from "d3-array";
 import type { Frame, Numbers } from "../api/messages";
 import { type Box, bitmap, type Context, stretchGrid, traceCurve } from "./bitmap";
 import type { DiagramLayout, Neuron, Part, Weight } from "./diagramLayout";
@@ -67,8 +68,9 @@ function drawWeight(
 
 function drawHeatMap(context: Context, weights: Numbers, box: Box, palette: Palette): void {
   const values = Array.from(weights.values);
-  const largest = Math.max(...values.map(Math.abs)) || 1;
-  const pixel = (index: number) => signedPixel(palette, ((values[index] ?? 0) / largest) * 127);
+  // A few large weights must not wash out all the others.
+  const full = quantile(values, 0.95, Math.abs) || max(values, Math.abs) || 1;
+  const pixel = (index: number) => signedPixel(palette, ((values[index] ?? 0) / full) * 127);
   context.imageSmoothingEnabled = false;
   const { x, y, width, height } = box;
   context.drawImage(bitmap(weights.columns, weights.rows, pixel), x, y, width, height);

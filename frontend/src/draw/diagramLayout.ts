@@ -26,6 +26,7 @@ export interface DiagramLayout {
 export const isWide = (column: Scene["columns"][number]) => column.names.length < column.units;
 
 export function layOut(scene: Scene, width: number, height: number): DiagramLayout {
+  if (width * height === 0) return { lanes: [], parts: [] };
   const { columns } = scene;
   const pitch = width / columns.length;
   const slots = columns.map((column) => column.names.length + Number(isWide(column)));
@@ -38,7 +39,8 @@ export function layOut(scene: Scene, width: number, height: number): DiagramLayo
 
   columns.forEach((column, layer) => {
     const used = slots[layer] ?? 1;
-    const step = Math.min(height / used, size * 1.5 + 2 * LABEL_HEIGHT);
+    const named = layer === columns.length - 1 ? LABEL_HEIGHT : 0;
+    const step = Math.min(height / used, size * 1.5 + 2 * LABEL_HEIGHT + named);
     const top = (height - step * (used - 1) - size - LABEL_HEIGHT) / 2;
     const middle = pitch * (layer + 0.5);
     const slot = (unit: number): Box => ({
@@ -58,7 +60,7 @@ export function layOut(scene: Scene, width: number, height: number): DiagramLayo
     const before = columns[layer - 1];
     if (before && (isWide(before) || isWide(column))) {
       const side = Math.min(pitch - size - 16, 220);
-      const tall = Math.min(height - 60, Math.max(side, 160));
+      const tall = Math.min(0.8 * height, Math.max(side, 160));
       const box = {
         x: pitch * layer - side / 2,
         y: (height - tall) / 2,

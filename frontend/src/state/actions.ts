@@ -8,6 +8,10 @@ type Change = Schemas["SpecRequest"];
 export type LayerChange = Schemas["LayerRequest"];
 export type Address = Omit<Schemas["Parameter"], "value">;
 
+// The picture of a change follows its answer by a frame or two. A control that waits this much
+// longer before it shows the server's value again does not flicker back to the old one.
+const PICTURE_LAG_MS = 200;
+
 let queue: Promise<unknown> = Promise.resolve();
 let lastQueued: { topic?: string; superseded: boolean } | undefined;
 
@@ -22,7 +26,7 @@ function act(change: (call: Call) => Promise<unknown>, topic?: string): Promise<
     failure.value = null;
     await change(call).catch(report);
   });
-  return queue;
+  return queue.then(() => new Promise((done) => setTimeout(done, PICTURE_LAG_MS)));
 }
 
 const sendPatch = (call: Call, body: Change) =>

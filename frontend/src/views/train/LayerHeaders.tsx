@@ -36,7 +36,7 @@ function InputsHeader() {
           label="Input features"
           face={
             <>
-              <span class="roomy">+ </span>feature
+              <span class="plus">+ </span>feature
             </>
           }
           class="opens"

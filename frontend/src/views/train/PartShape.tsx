@@ -20,6 +20,7 @@ export function PartShape({ part }: { part: Part }) {
   const middle = { x: x + width / 2, y: y + height / 2 };
   const column = scene.value.columns[part.layer];
   if (part.kind === "weight") return <path d={part.path} />;
+  const hasRoomForNames = column && column.units > 1 && column.units <= 6;
   const isOutput = part.layer === scene.value.columns.length - 1;
   return (
     <>
@@ -43,8 +44,8 @@ export function PartShape({ part }: { part: Part }) {
           {part.name}
         </text>
       )}
-      {part.kind === "neuron" && isOutput && column?.units !== 1 && (
-        <text class="output-name" x={middle.x} y={y + 8}>
+      {part.kind === "neuron" && isOutput && hasRoomForNames && (
+        <text class="output-name" x={middle.x} y={y - 9}>
           {part.name}
         </text>
       )}

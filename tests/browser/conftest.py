@@ -1,0 +1,50 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import chromium
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright, chromium.launch(playwright) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address in a new browser profile. A script error or a foreign request fails."""
+    contexts, faults = [], []
+
+    def open_page(address, width=1440, height=810, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        context.set_default_timeout(15_000)
+        contexts.append(context)
+        page = context.new_page()
+        own = ("/".join(address.split("/")[:3]), "data:")
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def own(server, visit):
+    """Creates a network and opens it with its key."""
+
+    def create_and_open(epochs=0, **spec):
+        network = server.create(**spec)
+        if epochs:
+            network.train(epochs=epochs)
+        page = visit(f"{network.page}#key={network.key}")
+        expect(page.get_by_role("button", name="Play")).to_be_visible()
+        return network, page
+
+    return create_and_open

@@ -1,0 +1,57 @@
+"""The docs say what the code does."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from chalknet.api.settings import Settings
+from tests.support.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def code(name, language):
+    return re.search(f"```{language}\n(.*?)```", text(name), re.DOTALL)[1]
+
+
+def test_the_readmes_script_solves_the_spiral(server):
+    script = code("README.md", "python").replace("http://127.0.0.1:8000", server.url)
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert f"{server.url}/n/" in printed
+    assert float(re.search(r"'test_accuracy': ([\d.]+)", printed)[1]) >= 0.98
+
+
+def test_the_example_spec_trains(server):
+    assert server.create(**json.loads(code("docs/api.md", "json"))).train(epochs=1)["epoch"] == 1
+
+
+def test_every_call_and_catalog_name_is_documented(server):
+    manual = text("docs/api.md")
+    for path, operations in server.http.get("/openapi.json").json()["paths"].items():
+        for method in operations:
+            call = f"{method.upper()} {path.removeprefix('/api/networks/{id}')}".strip()
+            assert f"`{call}`" in manual
+    catalog = server.http.get("/api/catalog").json()
+    for kind in ("datasets", "features", "activations", "initializers", "losses", "optimizers"):
+        assert [each["name"] for each in catalog[kind] if f"`{each['name']}`" not in manual] == []
+
+
+def test_every_setting_is_documented_with_its_default():
+    documented = dict(re.findall(r"\| `CHALKNET_(\w+)` \| (.*?) \|", text("docs/server.md")))
+    assert set(documented) == {name.upper() for name in Settings.model_fields}
+    for name, field in Settings.model_fields.items():
+        if isinstance(field.default, int | float):
+            assert float(documented[name.upper()].replace(",", "")) == field.default
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#:]+)[)#]", text(page))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

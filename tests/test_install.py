@@ -1,0 +1,85 @@
+"""Chalknet installed away from the checkout, as users and the Dockerfile install it."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from tests.support.helpers import ROOT
+from tests.support.server import Server
+
+DOCKERFILE = (ROOT / "Dockerfile").read_text()
+
+
+def run(*command, **options):
+    subprocess.run([str(part) for part in command], check=True, **options)
+
+
+def docker_context(folder):
+    """Copy what .dockerignore lets in, which is also all that a build may rely on."""
+    folder.mkdir()
+    skipped = shutil.ignore_patterns("__pycache__", "static", "node_modules", "schema.d.ts")
+    for name in re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
+        (folder / name).parent.mkdir(exist_ok=True)
+        if (ROOT / name).is_dir():
+            shutil.copytree(ROOT / name, folder / name, ignore=skipped)
+        else:
+            shutil.copy(ROOT / name, folder / name)
+    return folder
+
+
+def built_wheel(source, python):
+    run(python, "-m", "pip", "wheel", "-q", "--no-deps", "--wheel-dir", source / "dist", source)
+    return next(source.glob("dist/*.whl"))
+
+
+def git_url(source, python):
+    shutil.copy(ROOT / ".gitignore", source)
+    git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Snapshot", "--no-gpg-sign"]):
+        run(*git, *arguments)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("route", [built_wheel, git_url])
+def test_an_installed_copy_serves_the_whole_page(tmp_path, route):
+    source, python = docker_context(tmp_path / "source"), tmp_path / "venv/bin/python"
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    run(python, "-m", "pip", "install", "-q", "-c", ROOT / "constraints.txt", route(source, python))
+    shutil.rmtree(source)
+
+    with Server(tmp_path / "data", command=[str(python.with_name("chalknet"))]) as server:
+        for page in ("/", "/n/anything", "/docs"):
+            files = re.findall(r'(?:src|href)="([^"]+)"', server.http.get(page).text)
+            assert len(files) == 3
+            for file in files:
+                assert file.startswith("/assets/")
+                answer = server.http.get(file)
+                assert (answer.status_code, answer.headers["cache-control"]) == (200, "no-cache")
+        assert server.create().train(epochs=1)["epoch"] == 1
+
+
+def test_the_health_check_tells_a_running_server_from_a_dead_one(start_server):
+    _, *arguments = json.loads(re.search(r"HEALTHCHECK .*\n +CMD (.+)", DOCKERFILE)[1])
+    server = start_server()
+
+    def healthy():
+        environment = os.environ | {"CHALKNET_PORT": str(server.port), "no_proxy": "*"}
+        check = subprocess.run([sys.executable, *arguments], env=environment, capture_output=True)
+        return check.returncode == 0
+
+    assert healthy()
+    server.kill()
+    assert not healthy()
+
+
+def test_compose_keeps_the_images_data_folder_and_publishes_on_loopback():
+    service = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]["chalknet"]
+    image = dict(re.findall(r"CHALKNET_(\w+)=(\S+)", DOCKERFILE))
+    assert service["volumes"] == [f"data:{image['DATA_DIR']}"]
+    assert service["ports"] == [f"127.0.0.1:8000:{image['PORT']}"]
