@@ -14,7 +14,7 @@ TROUBLES = {
         20,
     ),
     "no_gradient": ({"layers": layers(2, activation="step")}, 1),
-    "too_small": ({"data": {"name": "spiral"}, "layers": layers(2)}, 200),
+    "too_small": ({"data": {"name": "spiral"}, "layers": layers(2)}, 500),
     "overfitting": (
         {"data": {"name": "moons", "samples": 60, "noise": 0.5}, "layers": layers(10, 10)},
         600,

@@ -82,4 +82,5 @@ class Feed:
             self._next_at = started + max(SHORTEST_GAP_SECONDS, gap if frame.network.running else 0)
             return Painted(version, self._scene[1], message)
 
+        self._scheduler.hurry()
         return await self._scheduler.in_turn(paint, side * side * run.problem.work_per_row)

@@ -99,7 +99,7 @@ BUILTIN_SETS = {
             "Arms that wind around each other. It takes a deeper network.",
             "classes",
             shapes.spiral,
-            Recipe((10, 10, 8), 0.01),
+            Recipe((10, 10, 8), 0.03, batch_size=84),
             samples=600,
             max_classes=6,
         ),

@@ -12,6 +12,7 @@ from chalknet.lab.errors import ChalknetError, ConflictError, NotFoundError, Out
 from chalknet.lab.network import Network, Run
 from chalknet.lab.scheduler import Scheduler
 from chalknet.lab.speeds import DEFAULT_SPEED, Pacer
+from chalknet.lab.state import State
 from chalknet.lab.timeline import HistoryRow, history_row, is_round
 from chalknet.lab.training import Goal, Trainer
 
@@ -37,7 +38,7 @@ class LiveNetwork:
         self.version = 0  # counts every change that a watcher could see
 
         self._record = record
-        self._saved_at = monotonic()
+        self._saved_at = self._running_since = monotonic()
         self._scheduler = scheduler
         self._trainer = Trainer()
         self._writing = asyncio.Lock()  # held for one edit, slice or save
@@ -163,13 +164,14 @@ class LiveNetwork:
         async with self._writing:
             if self._stops != stops:
                 return []
-            problem, trainer, scheduler = self.run.problem, self._trainer, self._scheduler
+            problem = self.run.problem
             work = problem.dataset.rows * problem.work_per_row
-            self.network, epoch_ends = await scheduler.in_turn(
-                lambda: trainer.advance(self.network, goal, scheduler.slice_seconds(work)),
-                work,
-                trainer,
-            )
+
+            def one_slice() -> tuple[Network, list[State]]:
+                seconds = self._scheduler.slice_seconds(work, self._running_since)
+                return self._trainer.advance(self.network, goal, seconds)
+
+            self.network, epoch_ends = await self._scheduler.in_turn(one_slice, work)
             self._announce()
         if monotonic() - self._saved_at > SAVE_EVERY_SECONDS:
             await self.save()
@@ -185,7 +187,8 @@ class LiveNetwork:
 
     @contextmanager
     def _running(self) -> Iterator[None]:
-        self.running, self._saved_at = True, monotonic()
+        self.running = True
+        self._saved_at = self._running_since = monotonic()
         self._announce()
         try:
             yield

@@ -17,9 +17,11 @@ import numpy as np
 T = TypeVar("T")
 
 HEAVY_WORK = 30_000_000  # in the units of `Problem.work_per_row`; a few milliseconds
-# Slices are short while anything else goes on, and grow while one network has the loop to itself.
-SHORTEST_SLICE_SECONDS = 0.002
-LONGEST_SLICE_SECONDS = 0.02
+# Slices are short while anything else goes on, and long while one network has the loop to itself.
+SHORT_SLICE_SECONDS = 0.002
+LONG_SLICE_SECONDS = 0.02
+QUIET_SECONDS = 0.5
+LOOP_ROUNDS_PER_TURN = 4  # a request takes several rounds, and should not wait a slice for each
 HEAVY_SLICE_SECONDS = 0.05
 
 
@@ -35,8 +37,7 @@ class Scheduler:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
         self._threads = ThreadPoolExecutor(max_workers=64, thread_name_prefix="chalknet")
-        self._last_trainer: object = None
-        self._disturbed_at = 0.0  # when anything but that trainer last wanted the loop
+        self._disturbed_at = 0.0
 
     async def now(self, job: Callable[[], T], work: float = inf) -> T:
         """Run a job that a request is waiting for. Without a size, it counts as large."""
@@ -44,24 +45,24 @@ class Scheduler:
             return _quietly(job)
         return await asyncio.get_running_loop().run_in_executor(self._threads, _quietly, job)
 
-    async def in_turn(self, job: Callable[[], T], work: float, trainer: object = None) -> T:
-        """Run a job that keeps recurring: a picture, or a trainer's slice."""
-        if trainer is None or trainer is not self._last_trainer:
-            self._last_trainer = trainer
-            self.hurry()
+    async def in_turn(self, job: Callable[[], T], work: float) -> T:
+        """Run a job that keeps recurring: a slice of training, or a picture."""
         if work >= HEAVY_WORK:
             return await self.now(job)
+        if self._turn.locked():
+            self.hurry()
         async with self._turn:
             # Pausing with the turn in hand lets requests in, but not the next network's slice.
-            await asyncio.sleep(0)
+            for _ in range(LOOP_ROUNDS_PER_TURN):
+                await asyncio.sleep(0)
             return _quietly(job)
 
-    def slice_seconds(self, work: float) -> float:
+    def slice_seconds(self, work: float, training_since: float) -> float:
         """Return how long a slice of training should take."""
         if work >= HEAVY_WORK:
             return HEAVY_SLICE_SECONDS
-        undisturbed = monotonic() - self._disturbed_at
-        return min(max(SHORTEST_SLICE_SECONDS, undisturbed), LONGEST_SLICE_SECONDS)
+        alone = self._disturbed_at < max(training_since, monotonic() - QUIET_SECONDS)
+        return LONG_SLICE_SECONDS if alone else SHORT_SLICE_SECONDS
 
     def hurry(self) -> None:
         """Keep the next slices short, because someone is waiting."""
