@@ -12,7 +12,7 @@ from chalknet.api.dependencies import Owned, Readable, Server, require_key
 from chalknet.api.views import NetworkView, NewNetwork, view
 from chalknet.lab import building, edits
 from chalknet.lab.network import Network
-from chalknet.lab.spec import LayerRequests, Model, SpecRequest
+from chalknet.lab.spec import MOST_ITEMS, LayerRequests, Model, SpecRequest
 from chalknet.store.networks import Summary
 
 router = APIRouter(prefix="/networks", tags=["Networks"])
@@ -27,7 +27,7 @@ class LayersBody(Model):
 class IdsBody(Model):
     """The ids of networks that you know."""
 
-    ids: list[Annotated[str, Field(max_length=64)]] = Field(max_length=10_000, fail_fast=True)
+    ids: list[Annotated[str, Field(max_length=64)]] = Field(max_length=MOST_ITEMS, fail_fast=True)
 
 
 async def _add(server: Server, network: Network) -> NewNetwork:

@@ -13,9 +13,9 @@ from chalknet.api.views import numbers_response
 from chalknet.lab import probes
 from chalknet.lab.edits import check_neuron
 from chalknet.lab.hints import ROWS_CHECKED, Hint, hints
-from chalknet.lab.matrices import as_matrix
+from chalknet.lab.matrices import Rows
 from chalknet.lab.network import Run
-from chalknet.lab.spec import Model, Rows
+from chalknet.lab.spec import Model
 
 router = APIRouter(prefix="/networks/{id}", tags=["Looking inside"])
 
@@ -106,8 +106,7 @@ async def forward(
     run, rows = live.run, len(body.inputs)
 
     def content() -> dict[str, Any]:
-        inputs = as_matrix(body.inputs, "inputs", run.problem.dataset.width)
-        layers = probes.forward_pass(run, inputs)
+        layers = probes.forward_pass(run, body.inputs)
         return {"layers": layers, "outputs": layers[-1]["a"]}
 
     return await _answer(server, run, rows, 2 * rows * run.problem.neurons, content)
@@ -121,9 +120,7 @@ async def backward(
     run, rows = live.run, len(body.inputs)
 
     def content() -> dict[str, Any]:
-        inputs = as_matrix(body.inputs, "inputs", run.problem.dataset.width)
-        targets = as_matrix(body.targets, "targets", run.problem.layers[-1].units)
-        loss, layers = probes.backward_pass(run, inputs, targets)
+        loss, layers = probes.backward_pass(run, body.inputs, body.targets)
         return {"loss": loss, "layers": layers}
 
     numbers = 3 * rows * run.problem.neurons + run.parameters.vector.size
@@ -138,8 +135,7 @@ async def predict(
     run, rows = live.run, len(body.inputs)
 
     def content() -> dict[str, Any]:
-        inputs = as_matrix(body.inputs, "inputs", run.problem.dataset.width)
-        outputs, labels = probes.predict(run, inputs)
+        outputs, labels = probes.predict(run, body.inputs)
         return {"outputs": outputs, "labels": labels}
 
     return await _answer(server, run, rows, rows * run.problem.layers[-1].units, content)

@@ -4,13 +4,14 @@ from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable, Server
 from chalknet.api.views import NetworkView, numbers_response, view
 from chalknet.lab import edits
 from chalknet.lab.edits import Address, LayerValues
-from chalknet.lab.spec import Model
+from chalknet.lab.spec import MOST_ITEMS, Model
 
 router = APIRouter(prefix="/networks/{id}", tags=["Weights"])
 
@@ -18,7 +19,7 @@ router = APIRouter(prefix="/networks/{id}", tags=["Weights"])
 class Weights(Model):
     """Each layer's weights, with one row per input and one column per unit, and its biases."""
 
-    layers: list[LayerValues]
+    layers: list[LayerValues] = Field(max_length=MOST_ITEMS, fail_fast=True)
 
 
 class Parameter(Address):

@@ -106,7 +106,7 @@ def patch(network: Network, change: SpecRequest, limits: Limits) -> Network:
     problem = Problem(spec, dataset)
     check_workable(problem, limits)
 
-    gives_values = any(layer.weights or layer.biases for layer in wanted)
+    gives_values = any(layer.weights is not None or layer.biases is not None for layer in wanted)
     if gives_values or dataset is not before or _origin(spec) != _origin(old):
         start_values = _start_values(problem, wanted, None if gives_values else run)
         return network.replaced(start_run(problem, chosen, start_values))
@@ -172,7 +172,7 @@ def _patched_data(
         carried &= _carries_over(old.name, name)
     elif name is not None:
         carried.remove("task")
-    if given.inputs and len(given.inputs[0]) != before.width:
+    if given.inputs is not None and given.inputs.shape[1] != before.width:
         carried.discard("features")
     fields = _merged(old.model_dump(include=carried), change, "data")
 

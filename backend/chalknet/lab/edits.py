@@ -9,10 +9,10 @@ from chalknet.arrays import Array
 from chalknet.engine.parameters import Parameters
 from chalknet.lab.building import start_run
 from chalknet.lab.errors import ConflictError, RefusedError
-from chalknet.lab.matrices import as_biases, as_weights
+from chalknet.lab.matrices import Matrix, Vector, as_biases, as_weights
 from chalknet.lab.network import Network
 from chalknet.lab.problem import Problem
-from chalknet.lab.spec import Matrix, Model, Vector
+from chalknet.lab.spec import Model
 from chalknet.lab.state import StartValues, adapted
 
 

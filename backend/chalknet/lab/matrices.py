@@ -1,26 +1,57 @@
 """Lists of numbers from a request, as arrays of a known shape."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import numpy as np
+from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from chalknet.arrays import Array
 from chalknet.engine.parameters import Layer
 from chalknet.lab.errors import RefusedError
 
 
-def as_matrix(rows: Sequence[Sequence[float]], what: str, width: int | None = None) -> Array:
-    """Return the rows as a float64 matrix. Without a width, the first row sets it."""
-    expected = len(rows[0]) if width is None else width
-    if expected == 0:
-        raise RefusedError(f"{what}: the first row is empty.")
-    for number, row in enumerate(rows, start=1):
-        if len(row) != expected:
-            raise RefusedError(
-                f"{what}: expected {expected} number{'s' * (expected != 1)} in each row, "
-                f"but row {number} has {len(row)}."
-            )
-    return np.array(rows, dtype=np.float64)
+def _matrix(rows: Any, validate: ValidatorFunctionWrapHandler) -> Array:
+    if isinstance(rows, list) and rows and all(isinstance(row, list) for row in rows):
+        width = len(rows[0])
+        for number, row in enumerate(rows, start=1):
+            if len(row) != width or not row:
+                expected = f"expected {width or 'some'} numbers in each row"
+                raise ValueError(f"{expected} (row {number} has {len(row)})")
+        # NumPy reads millions of numbers without making an object of each. Only if it finds
+        # something amiss does pydantic go through them, to name the cell.
+        with suppress(ValueError, TypeError, OverflowError):
+            matrix = np.fromiter(chain.from_iterable(rows), np.float64, len(rows) * width)
+            if np.isfinite(matrix).all():
+                return matrix.reshape(-1, width)
+    return np.array(validate(rows), np.float64)
+
+
+def _rows(rows: Any, validate: ValidatorFunctionWrapHandler) -> Array:
+    # A flat list is one column, never a row that NumPy would broadcast against the outputs.
+    flat = isinstance(rows, list) and rows and not isinstance(rows[0], list)
+    return _matrix([[value] for value in rows] if flat else rows, validate)
+
+
+Vector: TypeAlias = Annotated[list[float], Field(fail_fast=True)]
+if TYPE_CHECKING:
+    Matrix: TypeAlias = Array
+    Rows: TypeAlias = Array
+else:  # lists of lists in a request, and float64 arrays once validated
+    _Lists = Annotated[list[Vector], Field(fail_fast=True, min_length=1)]
+    Matrix = Annotated[_Lists, WrapValidator(_matrix)]
+    Rows = Annotated[_Lists, WrapValidator(_rows)]
+
+
+def check_width(rows: Array, what: str, width: int) -> None:
+    """Refuse rows of another width."""
+    if rows.shape[1] != width:
+        raise RefusedError(
+            f"{what}: expected {width} number{'s' * (width != 1)} in each row, but got "
+            f"{rows.shape[1]}. Give a list of rows, even for one row."
+        )
 
 
 def check_paired(inputs: Array, targets: Array) -> None:
@@ -32,9 +63,8 @@ def check_paired(inputs: Array, targets: Array) -> None:
         )
 
 
-def as_weights(rows: Sequence[Sequence[float]], layer: Layer, number: int) -> Array:
+def as_weights(weights: Array, layer: Layer, number: int) -> Array:
     """Return a layer's weights, if they have its shape."""
-    weights = as_matrix(rows, f"Layer {number} weights")
     if weights.shape != (layer.inputs, layer.units):
         raise RefusedError(
             f"Layer {number} weights: expected {layer.inputs} × {layer.units} (one row per input, "

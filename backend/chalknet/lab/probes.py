@@ -8,7 +8,7 @@ from chalknet.arrays import Array
 from chalknet.engine.parameters import Parameters
 from chalknet.engine.passes import Trace, activations, backward, forward, loss_of
 from chalknet.lab.errors import RefusedError
-from chalknet.lab.matrices import check_paired
+from chalknet.lab.matrices import check_paired, check_width
 from chalknet.lab.network import Run
 from chalknet.lab.problem import Problem
 
@@ -34,12 +34,14 @@ def forward_pass(run: Run, inputs: Array) -> list[dict[str, Array]]:
 def backward_pass(run: Run, inputs: Array, targets: Array) -> tuple[float, list[dict[str, Array]]]:
     """Return the loss, and each layer's z, a, delta and gradients."""
     problem = run.problem
+    x = problem.encode(inputs)
+    check_width(targets, "targets", problem.widths[-1])
     check_paired(inputs, targets)
     y = targets.astype(problem.spec.precision)
     if objection := problem.loss.objection(problem.layers[-1].activation, y):
         raise RefusedError(f"The loss {problem.loss.name} {objection}.")
 
-    trace = forward(run.parameters, problem.encode(inputs))
+    trace = forward(run.parameters, x)
     delta, gradient = backward(run.parameters, trace, y, problem.loss, problem.penalty)
     layers = _forward_values(trace)
     for index, (layer, values) in enumerate(zip(problem.layers, layers, strict=True)):

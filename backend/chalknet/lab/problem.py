@@ -13,6 +13,7 @@ from chalknet.engine.losses import LOSSES, Loss
 from chalknet.engine.optimizers import OPTIMIZERS, Optimizer
 from chalknet.engine.parameters import Layer, vector_size
 from chalknet.engine.regularization import Penalty
+from chalknet.lab.matrices import check_width
 from chalknet.lab.spec import Spec
 
 # Long inputs are sent through in pieces of about this many neuron values, to bound memory.
@@ -104,6 +105,7 @@ class Problem:
 
     def encode(self, inputs: Array) -> Array:
         """Turn raw inputs into what the first layer sees."""
+        check_width(inputs, "inputs", self.dataset.width)
         features = apply_features(inputs, self.spec.data.features)
         return features.astype(self.spec.precision, copy=False)
 

@@ -8,7 +8,7 @@ from chalknet.data.dataset import Dataset, axes_around, infer_task, split
 from chalknet.data.features import available_features, default_features
 from chalknet.lab.errors import RefusedError
 from chalknet.lab.limits import Limits
-from chalknet.lab.matrices import as_matrix, check_paired
+from chalknet.lab.matrices import check_paired
 from chalknet.lab.spec import DataRequest, DataSpec
 
 DEFAULT_SET = "circle"
@@ -24,9 +24,9 @@ def resolve_data(
         raise RefusedError("data: give either a name, or inputs and targets, but not both.")
     inputs, targets = earlier.unsplit() if earlier else (None, None)
     if request.inputs is not None:
-        inputs = as_matrix(request.inputs, "data.inputs")
+        inputs = request.inputs
     if request.targets is not None:
-        targets = as_matrix(request.targets, "data.targets")
+        targets = request.targets
     if inputs is None or targets is None:
         missing = "inputs" if inputs is None else "targets"
         raise RefusedError(f"data: your own rows need inputs and targets, but no {missing} came.")
@@ -71,8 +71,8 @@ def _own_rows(
         raise RefusedError(
             "data: samples, noise and classes are for built-in sets, not for rows as given."
         )
-    if np.abs(inputs).max() > 1e150:
-        raise RefusedError(f"data.inputs: {np.abs(inputs).max():g} is too large to compute with.")
+    if (largest := max(inputs.max(), -inputs.min())) > 1e150:
+        raise RefusedError(f"data.inputs: {largest:g} is too large to compute with.")
     inferred = infer_task(targets)
     task = request.task or inferred
     if task != "regression" and (inferred == "regression" or task == "classes" != inferred):

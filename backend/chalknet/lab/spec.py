@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import (
     AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     StringConstraints,
+    model_validator,
 )
 
 from chalknet.data.builtin import BUILTIN_SETS
@@ -24,12 +24,24 @@ from chalknet.engine.initializers import INITIALIZERS
 from chalknet.engine.losses import LOSSES
 from chalknet.engine.optimizers import OPTIMIZERS
 from chalknet.engine.parameters import BiasMode
+from chalknet.lab.matrices import Matrix, Rows, Vector
+
+# Far beyond any real request. They keep a huge one from being validated piece by piece.
+MOST_FIELDS = 50
+MOST_ITEMS = 10_000
 
 
 class Model(BaseModel):
     """A value that does not change, has no unknown fields, and holds only finite numbers."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, given: Any) -> Any:
+        if isinstance(given, dict) and len(given) > MOST_FIELDS:
+            raise ValueError(f"expected at most {len(cls.model_fields)} fields")
+        return given
 
 
 def one_of(names: Iterable[str]) -> AfterValidator:
@@ -49,16 +61,6 @@ def _one_line(name: str) -> str:
         raise ValueError("expected one line of text without control characters")
     return name
 
-
-def _as_column(rows: Any) -> Any:
-    flat = isinstance(rows, list) and rows and not isinstance(rows[0], list)
-    return [[value] for value in rows] if flat else rows
-
-
-Vector: TypeAlias = Annotated[list[float], Field(fail_fast=True)]
-Matrix: TypeAlias = Annotated[list[Vector], Field(fail_fast=True, min_length=1)]
-# A flat list is one column, never a row that NumPy would broadcast against the outputs.
-Rows: TypeAlias = Annotated[Matrix, BeforeValidator(_as_column)]
 
 Name: TypeAlias = Annotated[
     str,
@@ -86,7 +88,10 @@ class DataRequest(Model):
     classes: Annotated[int, Field(ge=2)] | None = None
     test_fraction: Share | None = None
     seed: Seed | None = None
-    features: Annotated[list[FeatureName], Field(min_length=1, fail_fast=True)] | None = None
+    features: (
+        Annotated[list[FeatureName], Field(min_length=1, max_length=MOST_ITEMS, fail_fast=True)]
+        | None
+    ) = None
 
 
 class LayerRequest(Model):
@@ -102,7 +107,9 @@ class LayerRequest(Model):
     biases: Vector | None = None
 
 
-LayerRequests: TypeAlias = Annotated[list[LayerRequest], Field(min_length=1, fail_fast=True)]
+LayerRequests: TypeAlias = Annotated[
+    list[LayerRequest], Field(min_length=1, max_length=MOST_ITEMS, fail_fast=True)
+]
 
 
 class TrainingRequest(Model):
