@@ -161,7 +161,7 @@ def test_new_layers_start_over_and_undo_brings_the_training_back(server):
     assert changed["undo"] == "2-5-3-1 on Circle, epoch 7"
     assert network.post("/undo")["epoch"] == 7
     assert network.weights() == weights
-    assert network.request("POST", "/undo").status_code == 409
+    assert server.create().request("POST", "/undo").status_code == 409
 
 
 def test_a_fork_goes_on_bit_for_bit_and_on_its_own(server):

@@ -1,6 +1,6 @@
 """Hand calculations from the literature, steps recorded from PyTorch, and faults that others had.
 
-Each worked example names its source in the fixture. Its figures were recomputed at full precision.
+Each worked example names its source in the package. Its results were recomputed at full precision.
 """
 
 import numpy as np
@@ -8,9 +8,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from chalknet.engine.optimizers import OPTIMIZERS
+from chalknet.lab.worked_examples import worked_examples
 from tests.support.helpers import fixture, layers
 
-EXAMPLES = fixture("worked_examples.json")
+RESULTS = fixture("worked_examples.json")
+EXAMPLES = [example | RESULTS[example["name"]] for example in worked_examples()]
 PYTORCH = fixture("pytorch.json")
 ONE_NEURON = {"units": 1, "activation": "linear", "bias": "none", "weights": [[1]]}
 
@@ -116,7 +118,7 @@ def test_a_blow_up_is_explained_and_the_offered_rate_works(server):
     network = server.create(data={"name": "plane"}, layers=layers(), training=training)
     stopped = network.train(epochs=1000)
     diverged = stopped["diverged"]
-    assert "learning rate of 10" in diverged["message"]
+    assert "learning rate of 0.01, not 10" in diverged["message"]
     assert stopped["epoch"] < 1000
     assert np.isfinite(list(stopped["metrics"].values())).all()
     assert np.isfinite(network.weights()[0]["weights"]).all()

@@ -68,6 +68,9 @@ CHANGES = [
     ("POST", "/train", {"epochs": 1}),
     ("POST", "/rewind", {"epoch": 0}),
     *(("POST", call, None) for call in ("/play", "/pause", "/reset", "/undo")),
+    ("PUT", "/parameters", {"parameters": []}),
+    ("POST", "/step", {"move": "next"}),
+    ("POST", "/landscape/move", {"to": [0, 0]}),
 ]
 
 
@@ -87,6 +90,8 @@ def test_a_spec_that_cannot_work_is_refused_with_the_reason(server, spec, reason
         ("PUT", "/parameter", {"layer": 4, "unit": 0, "value": 1}, "at most 3"),
         ("POST", "/train", {"epochs": 1, "updates": 1}, "exactly one of"),
         ("POST", "/train", {"epochs": 1, "until": {"test_r2": 1}}, "has train_loss.*no 'test_r2'"),
+        ("POST", "/train", {"epochs": 1, "until": {"test_accuracy": 98}}, "at most 1"),
+        ("PUT", "/layers", {"layers": []}, "at least 1 in the list"),
         ("POST", "/predict", {"inputs": [[1, 2, 3]]}, "expected 2 numbers in each row"),
         ("POST", "/forward", {"inputs": [[1.7e308, 1.7e308], [1.7e308, -1.7e308]]}, "overflow"),
         ("POST", "/backward", {"inputs": [[1, 2]], "targets": [[7]]}, "from 0 to 1"),

@@ -58,6 +58,7 @@ def test_a_long_train_call_blocks_nobody_and_pause_ends_it(server, spec):
         assert not training.done()
         paused = network.post("/pause")
         assert training.result()["updates"] == paused["updates"]
+        assert training.result()["interrupted"]
 
 
 def test_a_disconnect_ends_a_train_call(server):
@@ -82,7 +83,11 @@ def test_train_takes_over_from_play(server):
     network = server.create()
     network.post("/play", speed="max")
     trained = network.train(epochs=2)
-    assert (trained["running"], len(trained["history"])) == (False, 2)
+    assert (trained["running"], trained["interrupted"], len(trained["history"])) == (
+        False,
+        False,
+        2,
+    )
 
 
 def test_deleting_ends_training_and_tells_the_watchers(server):

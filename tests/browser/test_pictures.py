@@ -104,8 +104,7 @@ def test_layers_and_neurons_come_and_go_in_the_diagram(own):
     expect(page.get_by_role("button", name="Weight from")).to_have_count(34)
 
     page.get_by_label("Activation of layer 2").select_option("relu")
-    button(page, "Layer 1: 5 neurons").click()
-    button(page, "Remove layer").click()
+    button(page, "Remove layer 1").click()
     eventually(lambda: widths(network) == [4, 1])
     assert network.get()["spec"]["layers"][0]["init"] == "he"
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.helpers import eventually, layers
 from tests.support.page import button, epoch, field, figure, point_at, type_into
 
-SOLVED = re.compile(r"^(9[89]|100) %")
+SOLVED = re.compile(r"^(9[89]\.\d|100) %")
 FIRST_WEIGHT = "Weight from x₁ to layer 1 neuron 1"
 
 
@@ -43,9 +43,10 @@ def test_one_epoch_reset_new_weights_and_undo(own):
     button(page, "Reset").click()
     expect(epoch(page)).to_have_text("0")
     assert network.weights() == start
-    button(page, "New start weights").click()
-    eventually(lambda: network.weights() != start)
-    button(page, "Undo").click()
+    button(page, "New start weights").click(click_count=2)
+    eventually(lambda: network.get()["spec"]["seed"] == 2)
+    assert network.weights() != start
+    button(page, "Undo").click(click_count=3)
     expect(epoch(page)).to_have_text("2")
 
 
@@ -108,6 +109,9 @@ def test_the_timeline_scrubs_back_and_forth_and_training_goes_on_from_there(own)
     expect(figure(page, "Loss", "train")).to_have_text(f"{loss:.3f}")
     timeline.press("End")
     expect(epoch(page)).to_have_text("300")
+    for key, reached in [("ArrowLeft", "296"), ("ArrowLeft", "288"), ("ArrowRight", "296")]:
+        timeline.press(key)
+        expect(epoch(page)).to_have_text(reached)
     timeline.fill("5")
     button(page, "+1 epoch").click()
     expect(epoch(page)).to_have_text("6")

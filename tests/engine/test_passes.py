@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from chalknet.engine.activations import ACTIVATIONS, Tanh
-from chalknet.engine.gradient_check import central_differences, max_relative_error
+from chalknet.engine.gradient_check import central_differences, cost, max_relative_error
 from chalknet.engine.losses import LOSSES
 from chalknet.engine.optimizers import OPTIMIZERS
 from chalknet.engine.parameters import Layer, Parameters, vector_size
@@ -31,7 +31,11 @@ def gradient_error(layers, loss, penalty=None, seed=0, rows=5):
     parameters, x, y = random_case(layers, seed, rows)
     masks = dropout_masks(layers, rows, np.random.default_rng(seed), float)
     _, gradient = backward(parameters, forward(parameters, x, masks), y, loss, penalty)
-    estimate = central_differences(parameters, x, y, loss, penalty, masks)
+    estimate = central_differences(
+        lambda vectors: cost(Parameters(layers, vectors), x, y, loss, penalty, masks),
+        parameters.vector,
+        np.arange(parameters.vector.size),
+    )
     return max_relative_error(gradient.vector, estimate)
 
 

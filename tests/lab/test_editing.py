@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from chalknet.data.builtin import BUILTIN_SETS
 from chalknet.lab import edits
-from chalknet.lab.edits import Address
+from chalknet.lab.edits import Parameter
 from tests.support.helpers import layers
 from tests.support.lab import create, patch, same_state, train
 
 OWN_ROWS = {"inputs": [[0, 0], [0, 1], [1, 0], [1, 1]], "targets": [0, 1, 1, 0]}
-FIRST_WEIGHT = Address(layer=1, source=0, unit=0)
+BY_HAND = [Parameter(layer=1, source=0, unit=0, value=9.0)]
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_sending_back_the_whole_spec_changes_nothing(data):
         lambda network: patch(network, precision="float32"),
         lambda network: edits.reset(network),
         lambda network: edits.reset(network, seed=4),
-        lambda network: edits.set_parameter(network, FIRST_WEIGHT, 9.0),
+        lambda network: edits.set_parameters(network, BY_HAND),
         lambda network: train(edits.rewind(network, 1), epoch=2),
     ],
 )
@@ -68,7 +68,7 @@ def test_undo_loses_nothing_either():
 def test_a_flurry_of_edits_does_not_push_training_out_of_reach(data):
     network = trained = train(create(data=data), epoch=4)
     for units in range(1, 30):
-        network = edits.set_parameter(patch(network, layers=layers(units)), FIRST_WEIGHT, 1.0)
+        network = edits.set_parameters(patch(network, layers=layers(units)), BY_HAND)
     assert any(run.state is trained.run.state for run in network.earlier)
 
 
@@ -136,3 +136,36 @@ def test_class_targets_suit_the_output(output, targets):
     run = train(create(data={"name": "blobs"}, layers=[output]), epoch=60).run
     assert set(map(tuple, run.problem.y.tolist())) == targets
     assert run.state.metrics.test_score == 1.0
+
+
+def test_tweaks_during_training_do_not_push_out_an_earlier_run(monkeypatch):
+    trained = train(create(data={"name": "spiral"}), epoch=2)
+    for gesture, kept in [(1.0, 2), (0.0, 8)]:
+        monkeypatch.setattr(edits, "ONE_GESTURE_SECONDS", gesture * 1000)
+        network = patch(trained, data={"name": "circle"})
+        for epoch in range(1, 20):
+            network = edits.set_parameters(train(network, epoch=epoch), BY_HAND)
+        assert len(network.earlier) == kept
+        assert network.earlier[-1] is trained.run
+
+
+def test_weights_set_before_training_are_the_start_weights():
+    drawn = create(data={"name": "and"})
+    by_hand = edits.set_parameters(drawn, BY_HAND)
+    again = edits.reset(train(by_hand, epoch=3))
+    assert same_state(again, by_hand)
+    assert same_state(edits.reset(again), drawn)
+    for activation in ("step", "relu"):
+        changed = patch(by_hand, layers=[{"activation": activation}])
+        assert changed.run.parameters.weights[0][0, 0] == 9
+
+
+def test_an_untrained_design_can_be_brought_back():
+    design = create(layers=layers(7, 7))
+    assert edits.undo(patch(design, layers=None)).run.spec == design.run.spec
+
+
+def test_changing_only_the_output_leaves_the_rest_to_the_defaults():
+    step = patch(create(data={"name": "and"}), layers=[{"activation": "step"}])
+    assert step.run.spec == create(data={"name": "and"}, layers=[{"activation": "step"}]).run.spec
+    assert patch(step, data={"name": "circle"}).run.spec == create().run.spec

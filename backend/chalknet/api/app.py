@@ -7,7 +7,17 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from chalknet.api import catalog, live, networks, probes, training, weights
+from chalknet.api import (
+    catalog,
+    geometry,
+    live,
+    networks,
+    practice,
+    probes,
+    steps,
+    training,
+    weights,
+)
 from chalknet.api.body_limit import BodyLimit
 from chalknet.api.dependencies import Services
 from chalknet.api.errors import Failure, explain_errors
@@ -52,7 +62,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.services = Services(settings, store, workshop)
     app.add_middleware(BodyLimit, limits=settings)
     explain_errors(app)
-    for subject in (networks, training, probes, weights, catalog, live):
+    for subject in (networks, training, probes, steps, geometry, weights, practice, catalog, live):
         app.include_router(subject.router, prefix="/api")
     serve_pages(app)
     return app

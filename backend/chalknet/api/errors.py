@@ -26,6 +26,11 @@ STATUS = {
     StorageError: 507,
 }
 MOST_PROBLEMS = 5
+PLAINER = {
+    "model_attributes_type": "expected an object",
+    "too_short": "expected at least {min_length} in the list",
+    "too_long": "expected at most {max_length:,} in the list",
+}
 
 
 class Failure(Model):
@@ -53,6 +58,8 @@ def _describe(problem: Mapping[str, Any]) -> str:
     if problem["type"] == "missing":
         return f"{place}: required, but missing."
     expected = problem["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
+    if problem["type"] in PLAINER:
+        expected = PLAINER[problem["type"]].format_map(problem.get("ctx", {}))
     return f"{place}: {expected}, but got {reprlib.repr(problem['input'])}."
 
 

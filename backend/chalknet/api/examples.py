@@ -57,3 +57,25 @@ PLAY = examples(normal_speed={"speed": "normal"})
 RESET = examples(same_start_weights={}, new_start_weights={"seed": 1})
 REWIND = examples(to_epoch_five={"epoch": 5})
 SUMMARIES = examples(one_id={"ids": ["0123456789abcdef01234567"]})
+PARAMETERS = examples(
+    one_neuron={
+        "parameters": [
+            {"layer": 1, "source": 0, "unit": 0, "value": 1.0},
+            {"layer": 1, "unit": 0, "value": -2.0},
+        ]
+    }
+)
+STEP = examples(
+    next={"move": "next"},
+    back={"move": "back"},
+    to_a_phase={"phase": "delta", "layer": 1},
+    on_typed_rows={"on": {"inputs": [[1.0, 2.0]], "targets": [[1]]}},
+    on_the_next_batch={"on": {}},
+)
+_TWO_PARAMETERS = [{"layer": 1, "source": 0, "unit": 0}, {"layer": 2, "unit": 0}]
+LANDSCAPE = examples(
+    two_parameters={"parameters": _TWO_PARAMETERS, "resolution": 5},
+    the_training_path={"resolution": 5},
+)
+MOVE = examples(two_parameters={"parameters": _TWO_PARAMETERS, "to": [0.5, -1.0]})
+ANSWERS = examples(first_answer={"seed": 1, "activation": "relu", "answers": {"z1": 0.5}})

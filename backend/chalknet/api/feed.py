@@ -65,6 +65,7 @@ class Feed:
             saved=live.saved,
             save_error=live.save_error,
             rewound=run.is_rewound,
+            suggested=run.is_suggested,
             hints=[],
         )
         side = picture.resolution(run.problem, live.running)
@@ -76,7 +77,8 @@ class Feed:
             if not frame.network.running or started - self._hinted_at > HINT_SECONDS:
                 self._hints, self._hinted_at = hints(run), started
             message = pack(
-                frame.model_copy(update={"hints": self._hints}), picture.paint(run, side)
+                frame.model_copy(update={"hints": self._hints}),
+                picture.paint(run, frame.network.running),
             )
             gap = GAP_PER_PAINTING * (monotonic() - started)
             self._next_at = started + max(SHORTEST_GAP_SECONDS, gap if frame.network.running else 0)

@@ -14,7 +14,6 @@ from chalknet.lab.hints import Hint
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Model
 
-MOST_POINTS = 1500
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -50,6 +49,7 @@ class Frame(Model):
     saved: bool
     save_error: str | None
     rewound: bool
+    suggested: bool
     hints: list[Hint]
 
 
@@ -105,10 +105,11 @@ def scene_message(problem: Problem) -> bytes:
             for row in picture.table_rows(problem)
         ],
     )
-    rows = picture.sampled(dataset.rows, MOST_POINTS)
+    rows = picture.sampled(dataset.rows, picture.MOST_POINTS)
     arrays = {
         "points": dataset.inputs[rows, :2],
         "targets": problem.y[rows, : picture.drawn(problem.widths[-1])],
+        "rows": dataset.order[rows].astype(np.uint32),
         "is_test": (rows >= dataset.train_rows).astype(np.uint8),
     }
     if problem.picks_one_class:

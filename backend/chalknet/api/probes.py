@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
@@ -77,6 +77,7 @@ class SurfaceQuery(Model):
     resolution: int = Field(50, ge=2)
     layer: int | None = Field(None, ge=0, description="0 is the inputs. Default: the output layer.")
     unit: int | None = Field(None, ge=0, description="Default: every unit of the layer.")
+    value: Literal["a", "z"] = Field("a", description="The activation, or the weighted sum.")
 
 
 class Surface(Model):
@@ -87,9 +88,10 @@ class Surface(Model):
     values: list[Table]
 
 
-async def _answer(
+async def answer_within_limits(
     server: Server, run: Run, rows: int, numbers: int, content: Callable[[], dict[str, Any]]
 ) -> Response:
+    """Work out an answer from this many rows, unless that passes a limit."""
     work = rows * run.problem.work_per_row
     server.limits.check("max_answer_numbers", numbers, "numbers in the answer")
     server.limits.check("max_probe_work", work, "multiplications (rows × network size)")
@@ -109,7 +111,7 @@ async def forward(
         layers = probes.forward_pass(run, body.inputs)
         return {"layers": layers, "outputs": layers[-1]["a"]}
 
-    return await _answer(server, run, rows, 2 * rows * run.problem.neurons, content)
+    return await answer_within_limits(server, run, rows, 2 * rows * run.problem.neurons, content)
 
 
 @router.post("/backward", response_model=BackwardPass)
@@ -124,7 +126,7 @@ async def backward(
         return {"loss": loss, "layers": layers}
 
     numbers = 3 * rows * run.problem.neurons + run.parameters.vector.size
-    return await _answer(server, run, 3 * rows, numbers, content)
+    return await answer_within_limits(server, run, 3 * rows, numbers, content)
 
 
 @router.post("/predict", response_model=Prediction)
@@ -138,7 +140,9 @@ async def predict(
         outputs, labels = probes.predict(run, body.inputs)
         return {"outputs": outputs, "labels": labels}
 
-    return await _answer(server, run, rows, rows * run.problem.layers[-1].units, content)
+    return await answer_within_limits(
+        server, run, rows, rows * run.problem.layers[-1].units, content
+    )
 
 
 @router.get("/surface", response_model=Surface)
@@ -152,12 +156,12 @@ async def surface(
     units = slice(None) if query.unit is None else slice(query.unit, query.unit + 1)
 
     def content() -> dict[str, Any]:
-        x, y, values = probes.surface(run, query.resolution, layer, units)
+        x, y, values = probes.surface(run, query.resolution, layer, units, query.value == "z")
         return {"x": x, "y": y, "values": values}
 
     points = query.resolution ** len(run.problem.dataset.axes)
     numbers = points * (run.problem.widths[layer] if query.unit is None else 1)
-    return await _answer(server, run, points, numbers, content)
+    return await answer_within_limits(server, run, points, numbers, content)
 
 
 @router.get("/hints")

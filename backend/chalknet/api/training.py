@@ -47,6 +47,7 @@ class Trained(NetworkView):
     """A network, and the metrics after each epoch that this call finished."""
 
     history: list[EpochView]
+    interrupted: bool = Field(description="Whether `pause`, or an edit, ended the call early.")
 
 
 class History(Model):
@@ -82,10 +83,11 @@ async def train(
     disconnect = asyncio.ensure_future(request.receive())
     try:
         problem = live.run.problem
-        rows = await live.train(body.goal, disconnect.done)
+        rows, interrupted = await live.train(body.goal, disconnect.done)
     finally:
         disconnect.cancel()
-    return numbers_response(view(live).model_dump() | {"history": epoch_views(problem, rows)})
+    result = {"history": epoch_views(problem, rows), "interrupted": interrupted}
+    return numbers_response(view(live).model_dump() | result)
 
 
 @router.post("/play")

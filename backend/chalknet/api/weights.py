@@ -10,7 +10,7 @@ from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable, Server
 from chalknet.api.views import NetworkView, numbers_response, view
 from chalknet.lab import edits
-from chalknet.lab.edits import Address, LayerValues
+from chalknet.lab.edits import Address, LayerValues, Parameter
 from chalknet.lab.spec import MOST_ITEMS, Model
 
 router = APIRouter(prefix="/networks/{id}", tags=["Weights"])
@@ -22,10 +22,10 @@ class Weights(Model):
     layers: list[LayerValues] = Field(max_length=MOST_ITEMS, fail_fast=True)
 
 
-class Parameter(Address):
-    """One weight or bias, and its value."""
+class ParametersBody(Model):
+    """Some weights and biases, with their values."""
 
-    value: float
+    parameters: list[Parameter] = Field(max_length=MOST_ITEMS, fail_fast=True)
 
 
 @router.get("/weights", response_model=Weights)
@@ -57,5 +57,14 @@ async def read_parameter(live: Readable, address: Annotated[Address, Query()]) -
 @router.put("/parameter")
 async def set_parameter(live: Owned, body: Annotated[Parameter, examples.PARAMETER]) -> NetworkView:
     """Set one weight or bias, and leave the others as training has them."""
-    await live.edit(lambda network: edits.set_parameter(network, body, body.value))
+    return await set_parameters(live, ParametersBody(parameters=[body]))
+
+
+@router.put("/parameters")
+async def set_parameters(
+    live: Owned,
+    body: Annotated[ParametersBody, examples.PARAMETERS],
+) -> NetworkView:
+    """Set several weights and biases at once."""
+    await live.edit(lambda network: edits.set_parameters(network, body.parameters))
     return view(live)

@@ -20,6 +20,7 @@ class Activation(ABC):
     name: str
     label: str
     formula: str
+    slope_formula: str  # da/dz, where each a depends on its own z alone
     help: str
     bounds: tuple[float, float] | None = None
     initializer = "xavier"
@@ -47,6 +48,7 @@ def softplus(z: Array) -> Array:
 
 class Linear(Activation):
     name, label, formula = "linear", "linear", "z"
+    slope_formula = "1"
     help = "Passes the sum on unchanged. Linear layers in a row can do no more than one alone."
 
     def apply(self, z: Array) -> Array:
@@ -58,6 +60,7 @@ class Linear(Activation):
 
 class Step(Activation):
     name, label, formula = "step", "step", "1 if z > 0, else 0"
+    slope_formula = "0"
     help = "Fires or stays silent. It is flat everywhere, so no gradient passes through it."
     bounds = (0.0, 1.0)
 
@@ -70,6 +73,7 @@ class Step(Activation):
 
 class Sigmoid(Activation):
     name, label, formula = "sigmoid", "sigmoid", "1 / (1 + exp(−z))"
+    slope_formula = "a · (1 − a)"
     help = "Squeezes the sum between 0 and 1, so that it can be read as a probability."
     bounds = (0.0, 1.0)
 
@@ -81,6 +85,7 @@ class Sigmoid(Activation):
 
 class Tanh(Activation):
     name, label, formula = "tanh", "tanh", "tanh(z)"
+    slope_formula = "1 − a²"
     help = "Squeezes the sum between −1 and 1. A good first choice for a small network."
     bounds = (-1.0, 1.0)
 
@@ -92,6 +97,7 @@ class Tanh(Activation):
 
 class Relu(Activation):
     name, label, formula = "relu", "ReLU", "max(0, z)"
+    slope_formula = "1 if z > 0, else 0"
     help = "Keeps a positive sum and turns a negative one into 0. It draws with straight pieces."
     initializer = "he"
 
@@ -103,7 +109,8 @@ class Relu(Activation):
 
 
 class LeakyRelu(Activation):
-    name, label, formula = "leaky_relu", "leaky ReLU", "max(0.01·z, z)"
+    name, label, formula = "leaky_relu", "leaky ReLU", "max(0.01 · z, z)"
+    slope_formula = "1 if z > 0, else 0.01"
     help = "Like ReLU, but a hundredth of a negative sum leaks through, so a neuron can recover."
     initializer = "he"
     leak = 0.01
@@ -117,6 +124,7 @@ class LeakyRelu(Activation):
 
 class Elu(Activation):
     name, label, formula = "elu", "ELU", "z if z > 0, else exp(z) − 1"
+    slope_formula = "1 if z > 0, else exp(z)"
     help = "Keeps a positive sum and bends a negative one smoothly towards −1."
     initializer = "he"
 
@@ -129,6 +137,7 @@ class Elu(Activation):
 
 class Softplus(Activation):
     name, label, formula = "softplus", "softplus", "ln(1 + exp(z))"
+    slope_formula = "1 / (1 + exp(−z))"
     help = "ReLU with its corner rounded off."
     initializer = "he"
 
@@ -139,7 +148,8 @@ class Softplus(Activation):
 
 
 class Silu(Activation):
-    name, label, formula = "silu", "SiLU", "z · sigmoid(z)"
+    name, label, formula = "silu", "SiLU", "z / (1 + exp(−z))"
+    slope_formula = "(1 + z − a) / (1 + exp(−z))"
     help = "A smooth ReLU that dips a little below 0 on the way."
     initializer = "he"
 
@@ -153,6 +163,7 @@ class Silu(Activation):
 
 class Sine(Activation):
     name, label, formula = "sine", "sine", "sin(z)"
+    slope_formula = "cos(z)"
     help = "Makes waves, which suits patterns that repeat."
     bounds = (-1.0, 1.0)
 

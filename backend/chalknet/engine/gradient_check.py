@@ -4,7 +4,7 @@ Nudge one parameter up and down by h, and see how the loss changes:
 (loss(w + h) − loss(w − h)) / 2h. All the nudged networks run as one stack.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from chalknet.engine.regularization import Penalty
 NUDGE = 1e-6
 
 
-def central_differences(
+def cost(
     parameters: Parameters,
     x: Array,
     y: Array,
@@ -25,18 +25,25 @@ def central_differences(
     penalty: Penalty | None = None,
     masks: Sequence[Array | None] | None = None,
 ) -> Array:
-    """Estimate the gradient of the loss plus the penalty, in float64."""
+    """Return what training makes smaller, the loss plus the penalty, for each network."""
+    losses = loss_of(parameters, forward(parameters, x, masks), y, loss)
+    return losses + penalty.value(parameters.all_weights) if penalty else losses
 
-    def cost(vectors: Array) -> Array:
-        stack = Parameters(parameters.layers, vectors)
-        losses = loss_of(stack, forward(stack, x, masks), y, loss)
-        return losses + penalty.value(stack.all_weights) if penalty else losses
 
-    nudges = NUDGE * np.eye(parameters.vector.size)  # row k nudges parameter k
-    return (cost(parameters.vector + nudges) - cost(parameters.vector - nudges)) / (2.0 * NUDGE)
+def nudged(vector: Array, which: Array, by: float) -> Array:
+    """Return a stack of float64 copies of the vector, in which copy k has `which[k]` nudged."""
+    stack = np.tile(vector.astype(np.float64), (len(which), 1))
+    stack[np.arange(len(which)), which] += by
+    return stack
+
+
+def central_differences(costs: Callable[[Array], Array], vector: Array, which: Array, h: float = NUDGE) -> Array:
+    """Estimate some entries of the gradient. `costs` gives the cost of each vector in a stack."""
+    above, below = (costs(nudged(vector, which, by)) for by in (h, -h))
+    return (above - below) / (2.0 * h)
 
 
 def max_relative_error(gradient: Array, estimate: Array) -> float:
     """Compare two gradients. Tiny entries are mostly rounding, so the divisor has a floor."""
     size = np.maximum(np.abs(gradient) + np.abs(estimate), 1e-3)
-    return float((np.abs(gradient - estimate) / size).max())
+    return float((np.abs(gradient - estimate) / size).max(initial=0.0))

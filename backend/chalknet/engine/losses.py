@@ -20,7 +20,9 @@ class Loss(ABC):
 
     name: str
     label: str
-    formula: str
+    formula: str  # what one of the M outputs of one row adds
+    # ∂loss/∂a, where delta is that times the activation's slope. Otherwise delta is (a − y) / P.
+    slope_formula: str | None = None
     help: str
     # The output activations that it works with, and why the others do not.
     outputs = tuple(name for name in ACTIVATIONS if name != "step")
@@ -38,13 +40,18 @@ class Loss(ABC):
         """Return the loss: one number for each network."""
         return self.errors(output, z, a, y).sum(axis=ROWS_AND_OUTPUTS) / y.shape[-2]
 
+    def formula_after(self, output: Activation) -> str:
+        """Return the formula that applies after this activation."""
+        return self.formula
+
     def objection(self, output: Activation, y: Array) -> str | None:
         """Say why this loss cannot work with these targets, if it cannot."""
         return None
 
 
 class HalfSquared(Loss):
-    name, label, formula = "half_squared", "Half squared", "Σ ½(a − y)²"
+    name, label, formula = "half_squared", "Half squared", "0.5 · (a − y)²"
+    slope_formula = "(a − y) / P"
     help = "The textbook's squared error. The ½ cancels when you take the derivative."
 
     def errors(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
@@ -55,7 +62,8 @@ class HalfSquared(Loss):
 
 
 class MeanSquared(Loss):
-    name, label, formula = "mse", "Mean squared", "mean of (a − y)²"
+    name, label, formula = "mse", "Mean squared", "(a − y)² / M"
+    slope_formula = "2 · (a − y) / (P · M)"
     help = "The usual loss for predicting a number. Large misses count far more than small ones."
 
     def errors(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
@@ -67,7 +75,8 @@ class MeanSquared(Loss):
 
 
 class MeanAbsolute(Loss):
-    name, label, formula = "mae", "Mean absolute", "mean of |a − y|"
+    name, label, formula = "mae", "Mean absolute", "abs(a − y) / M"
+    slope_formula = "sign(a − y) / (P · M)"
     help = "Counts each miss by its size, so a few outliers pull less than with squares."
 
     def errors(self, output: Activation, z: Array, a: Array, y: Array) -> Array:
@@ -79,7 +88,7 @@ class MeanAbsolute(Loss):
 
 
 class CrossEntropy(Loss):
-    name, label, formula = "cross_entropy", "Cross-entropy", "−ln(probability of the right answer)"
+    name, label, formula = "cross_entropy", "Cross-entropy", "−y · ln(a) − (1 − y) · ln(1 − a)"
     help = "The usual loss for classes. Being sure and wrong costs the most."
     outputs = ("sigmoid", "softmax")
     requirement = "it takes the logarithm of a probability, which only sigmoid and softmax give"
@@ -96,6 +105,9 @@ class CrossEntropy(Loss):
         # The activation's slope cancels against the derivative of the logarithm.
         return (a - y) / float(y.shape[-2])
 
+    def formula_after(self, output: Activation) -> str:
+        return "−y · ln(a)" if isinstance(output, Softmax) else self.formula
+
     def objection(self, output: Activation, y: Array) -> str | None:
         if y.min() < 0.0 or y.max() > 1.0:
             return f"needs targets from 0 to 1, but they run from {y.min():g} to {y.max():g}"
@@ -108,7 +120,7 @@ class CrossEntropy(Loss):
 
 
 class Perceptron(Loss):
-    name, label, formula = "perceptron", "Perceptron rule", "Σ (a − y) · z"
+    name, label, formula = "perceptron", "Perceptron rule", "(a − y) · z"
     help = "Rosenblatt's rule: after a wrong answer, move the weights towards the right one."
     outputs = ("step",)
     requirement = "Rosenblatt's rule corrects a neuron that either fires or does not"

@@ -23,7 +23,8 @@ class Optimizer(ABC):
     label: str
     formula: str
     help: str
-    remembers: tuple[str, ...] = ()
+    # For each array of its memory: its letter in the formula, and the factor that converts it.
+    remembers: tuple[tuple[str, float], ...] = ()
 
     @abstractmethod
     def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
@@ -32,7 +33,7 @@ class Optimizer(ABC):
 
 class Sgd(Optimizer):
     name, label = "sgd", "SGD"
-    formula = "w ← w − rate·g"
+    formula = "w ← w − rate · g"
     help = "Plain gradient descent: a step downhill, in proportion to the slope."
 
     def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
@@ -41,9 +42,9 @@ class Sgd(Optimizer):
 
 class Momentum(Optimizer):
     name, label = "momentum", "Momentum"
-    formula = "v ← 0.9·v + g;  w ← w − rate·v"
+    formula = "v ← 0.9 · v + g;  w ← w − rate · v"
     help = "Gathers speed while the slope keeps its direction, like a rolling ball."
-    remembers = ("velocity",)
+    remembers = (("v", 1.0),)
 
     def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
         (velocity,) = memory
@@ -54,9 +55,9 @@ class Momentum(Optimizer):
 
 class Nesterov(Optimizer):
     name, label = "nesterov", "Nesterov"
-    formula = "v ← 0.9·v + g;  w ← w − rate·(g + 0.9·v)"
+    formula = "v ← 0.9 · v + g;  w ← w − rate · (g + 0.9 · v)"
     help = "Momentum that looks one step ahead, and so brakes sooner."
-    remembers = ("velocity",)
+    remembers = (("v", 1.0),)
 
     def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
         (velocity,) = memory
@@ -67,9 +68,9 @@ class Nesterov(Optimizer):
 
 class Adagrad(Optimizer):
     name, label = "adagrad", "Adagrad"
-    formula = "s ← s + g²;  w ← w − rate·g / (√s + 1e-10)"
+    formula = "s ← s + g²;  w ← w − rate · g / (√(s) + 1e-10)"
     help = "Slows each weight down by all the gradient that it has seen so far."
-    remembers = ("sum of squares",)
+    remembers = (("s", 1.0),)
 
     def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
         (squares,) = memory
@@ -79,9 +80,9 @@ class Adagrad(Optimizer):
 
 class RmsProp(Optimizer):
     name, label = "rmsprop", "RMSprop"
-    formula = "s ← 0.99·s + 0.01·g²;  w ← w − rate·g / (√s + 1e-8)"
+    formula = "s ← 0.99 · s + 0.01 · g²;  w ← w − rate · g / (√(s) + 1e-8)"
     help = "Divides each weight's step by the recent size of its gradient."
-    remembers = ("mean square",)
+    remembers = (("s", 1.0),)
 
     def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
         (mean_square,) = memory
@@ -93,11 +94,11 @@ class RmsProp(Optimizer):
 class Adam(Optimizer):
     name, label = "adam", "Adam"
     formula = (
-        "m ← 0.9·m + 0.1·g;  s ← 0.999·s + 0.001·g²;  "
-        "w ← w − rate·(m / (1 − 0.9ᵗ)) / (√(s / (1 − 0.999ᵗ)) + 1e-8)"
+        "m ← 0.9 · m + 0.1 · g;  s ← 0.999 · s + 0.001 · g²;  "
+        "w ← w − rate · (m / (1 − 0.9^t)) / (√(s / (1 − 0.999^t)) + 1e-8)"
     )
     help = "Momentum and RMSprop together. It usually learns fast without much tuning."
-    remembers = ("fading sum", "fading sum of squares")
+    remembers = (("m", 0.1), ("s", 0.001))
 
     def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
         # Adam steps by a weighted mean of past g over the root of a weighted mean of past g².

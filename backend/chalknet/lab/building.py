@@ -83,6 +83,10 @@ def patch(network: Network, change: SpecRequest, limits: Limits) -> Network:
         if new_task:
             wanted[-1] = LayerRequest()
     layers = resolve_layers(wanted, dataset, limits)
+    if change.layers and "layers" not in run.chosen and layers[:-1] == old.layers[:-1]:
+        chosen = chosen - {"layers"} | {"output"}  # the hidden layers are still the suggested ones
+    elif "layers" in change.model_fields_set or new_set:
+        chosen -= {"output"}
 
     kept = old.training.model_dump()
     if new_set:
@@ -90,6 +94,8 @@ def patch(network: Network, change: SpecRequest, limits: Limits) -> Network:
     new_output = layers[-1].activation != old.layers[-1].activation
     if (new_output and "training.loss" not in chosen) or (new_task and not change.layers):
         kept.pop("loss", None)
+    if new_output and "training.optimizer" not in chosen:
+        kept.pop("optimizer", None)
     training = TrainingRequest(**_merged(kept, change, "training"))
 
     def top_level(name: str, default: Any) -> Any:
@@ -111,6 +117,8 @@ def patch(network: Network, change: SpecRequest, limits: Limits) -> Network:
         start_values = _start_values(problem, wanted, None if gives_values else run)
         return network.replaced(start_run(problem, chosen, start_values))
     run = replace(run, problem=problem, chosen=chosen)
+    if (spec.training, spec.layers) != (old.training, old.layers):
+        run = replace(run, stepping=run.stepping.after_edit())
     if spec.training != old.training:
         run = _with_new_training(run, old.training)
     return network.continued(run)
@@ -209,12 +217,12 @@ def _start_values(
 ) -> tuple[StartValues, ...]:
     """Take the start values from the request, or keep the earlier ones while the shape stays."""
     if earlier and earlier.problem.widths == problem.widths:
-        pairs = zip(earlier.spec.layers, problem.spec.layers, earlier.start_values, strict=True)
+        same_seed = earlier.spec.seed == problem.spec.seed
+        kept = earlier.own_start_values if same_seed else earlier.start_values
+        pairs = zip(earlier.spec.layers, problem.spec.layers, kept, strict=True)
         return tuple(
             StartValues(
-                values.weights
-                if (old.init, old.init_scale) == (new.init, new.init_scale)
-                else None,
+                None if _asks_for_a_new_draw(old, new) else values.weights,
                 values.biases if new.bias != "none" else None,
             )
             for old, new, values in pairs
@@ -226,3 +234,9 @@ def _start_values(
         )
         for number, (layer, request) in enumerate(zip(problem.layers, wanted, strict=True), 1)
     )
+
+
+def _asks_for_a_new_draw(old: LayerSpec, new: LayerSpec) -> bool:
+    """An initializer that only follows a new activation is no wish to lose one's own weights."""
+    other_init = (old.init, old.init_scale) != (new.init, new.init_scale)
+    return other_init and old.activation == new.activation

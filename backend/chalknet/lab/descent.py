@@ -37,17 +37,14 @@ class Descent:
 
     def run(self, until_updates: float, interrupted: Callable[[], bool] = lambda: False) -> None:
         """Make one update or more: to the end of the epoch, unless told to stop before it."""
-        problem, training = self.problem, self.problem.spec.training
-        order = np.arange(problem.dataset.train_rows)
-        if training.shuffle:
-            self._shuffling.at(self.epoch).shuffle(order)
-        size = min(training.batch_size, len(order))
+        problem, order = self.problem, self._order()
+        size = min(problem.spec.training.batch_size, len(order))
         work = size * problem.work_per_row + WORK_PER_LAYER_UPDATE * len(problem.layers)
 
         while True:
             batches = int(max(1, min(WORK_PER_BLOCK // work, until_updates - self.updates)))
             rows = order[self.next_row : self.next_row + batches * size]
-            self._learn(problem.x.take(rows, axis=0), problem.y.take(rows, axis=0), size)
+            self.learn(problem.x.take(rows, axis=0), problem.y.take(rows, axis=0), size)
             self.next_row += len(rows)
             if self.next_row == len(order):
                 self.epoch, self.next_row = self.epoch + 1, 0
@@ -55,7 +52,16 @@ class Descent:
             if self.updates >= until_updates or interrupted():
                 return
 
-    def _learn(self, inputs: Array, targets: Array, size: int) -> None:
+    def next_batch(self) -> Array:
+        """Return the rows of the next update."""
+        return self._order()[self.next_row : self.next_row + self.problem.spec.training.batch_size]
+
+    def next_masks(self, rows: int) -> list[Array | None] | None:
+        """Return the dropout of the next update."""
+        return self._masks(self._dropping, 0, rows) if self._dropping else None
+
+    def learn(self, inputs: Array, targets: Array, size: int) -> None:
+        """Make one update for every `size` of these rows."""
         problem, parameters, gradient = self.problem, self.parameters, self.gradient
         loss, penalty, update = problem.loss, problem.penalty, problem.optimizer.update
         w, g, rate = parameters.trained, gradient.trained, problem.spec.training.learning_rate
@@ -73,6 +79,12 @@ class Descent:
 
         self.updates += len(starts)
         self.optimizer_updates = t
+
+    def _order(self) -> Array:
+        order = np.arange(self.problem.dataset.train_rows)
+        if self.problem.spec.training.shuffle:
+            self._shuffling.at(self.epoch).shuffle(order)
+        return order
 
     def _masks(self, dropping: Randomness, batch: int, rows: int) -> list[Array | None]:
         rng = dropping.at(self.updates + batch)

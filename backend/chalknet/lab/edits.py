@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from time import monotonic
 
+import numpy as np
 from pydantic import Field
 
 from chalknet.arrays import Array
-from chalknet.engine.parameters import Parameters
+from chalknet.engine.parameters import Parameters, vector_size
 from chalknet.lab.building import start_run
 from chalknet.lab.errors import ConflictError, RefusedError
 from chalknet.lab.matrices import Matrix, Vector, as_biases, as_weights
@@ -14,6 +16,8 @@ from chalknet.lab.network import Network
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Model
 from chalknet.lab.state import StartValues, adapted
+
+ONE_GESTURE_SECONDS = 1.0
 
 
 class LayerValues(Model):
@@ -42,6 +46,17 @@ class Address(Model):
             raise RefusedError(f"source: expected 0 to {layer.inputs - 1}, not {self.source}.")
         return parameters.weights[self.layer - 1][self.source, self.unit, ...]
 
+    def index(self, problem: Problem) -> int:
+        """Return its place in the flat vector."""
+        places = Parameters(problem.layers, np.arange(vector_size(problem.layers)))
+        return int(self.find(problem, places))
+
+
+class Parameter(Address):
+    """One weight or bias, and its value."""
+
+    value: float
+
 
 def check_neuron(problem: Problem, layer: int, unit: int) -> None:
     """Refuse a neuron that the network does not have. Layer 0 is the inputs."""
@@ -64,36 +79,53 @@ def set_weights(network: Network, layers: Sequence[LayerValues]) -> Network:
             if given.biases is not None:
                 parameters.biases[index][...] = as_biases(given.biases, layer, index + 1)
 
-    return _by_hand(network, write)
+    return by_hand(network, write)
 
 
-def set_parameter(network: Network, address: Address, value: float) -> Network:
-    """Replace one weight or bias."""
-    problem = network.run.problem
-    return _by_hand(network, lambda parameters: address.find(problem, parameters).fill(value))
+def set_parameters(network: Network, values: Sequence[Parameter]) -> Network:
+    """Replace some weights and biases together."""
+
+    def write(parameters: Parameters) -> None:
+        for each in values:
+            each.find(network.run.problem, parameters).fill(each.value)
+
+    return by_hand(network, write)
 
 
-def _by_hand(network: Network, write: Callable[[Parameters], None]) -> Network:
+def by_hand(network: Network, write: Callable[[Parameters], None]) -> Network:
+    """Let `write` change a copy of the parameters, and go on from there."""
     run = network.run
     values = run.state.values.copy()
     write(Parameters(run.problem.layers, values[0]))
     state = adapted(replace(run.state, values=values), run.problem)
     edited = replace(
-        run, state=state, timeline=run.timeline.ending_at(state), diverged=None, hand_edited=True
+        run,
+        state=state,
+        timeline=run.timeline.ending_at(state),
+        diverged=None,
+        hand_edited=True,
+        stepping=run.stepping.after_edit(),
     )
-    # A row of hand edits is undone as one, so it cannot crowd out the training before it.
-    in_a_row = run.hand_edited and not run.is_rewound
-    return network.continued(edited) if in_a_row else network.replaced(edited)
+    if state.updates == 0:
+        edited = replace(edited, hand_set_start=True)
+    # A row of hand edits, or a slider dragged during training, is undone as one.
+    now = monotonic()
+    in_a_row = run.hand_edited or now - network.hand_edited_at < ONE_GESTURE_SECONDS
+    keep = network.continued if in_a_row and not run.is_rewound else network.replaced
+    return replace(keep(edited), hand_edited_at=now)
 
 
 def reset(network: Network, seed: int | None = None) -> Network:
-    """Return to the start weights, or draw new ones from another seed."""
+    """Return to where training began; from there, to the spec's start; or draw from a new seed."""
     run = network.run
-    problem, start_values = run.problem, run.start_values
     if seed is not None:
-        problem = Problem(run.spec.model_copy(update={"seed": seed}), problem.dataset)
-        start_values = (StartValues(),) * len(start_values)
-    return network.replaced(start_run(problem, run.chosen, start_values))
+        problem = Problem(run.spec.model_copy(update={"seed": seed}), run.problem.dataset)
+        drawn = (StartValues(),) * len(problem.layers)
+        return network.replaced(start_run(problem, run.chosen, drawn))
+    if run.hand_set_start and run.last_state.updates > 0:
+        again = start_run(run.problem, run.chosen, run.own_start_values)
+        return network.replaced(replace(again, start_values=run.start_values, hand_set_start=True))
+    return network.replaced(start_run(run.problem, run.chosen, run.start_values))
 
 
 def rewind(network: Network, epoch: int) -> Network:
@@ -101,7 +133,11 @@ def rewind(network: Network, epoch: int) -> Network:
     run = network.run
     timeline = run.timeline if run.is_rewound else run.timeline.ending_at(run.state)
     state = adapted(timeline.at_or_before(epoch), run.problem)
-    return network.continued(replace(run, state=state, timeline=timeline, diverged=None))
+    return network.continued(
+        replace(
+            run, state=state, timeline=timeline, diverged=None, stepping=run.stepping.restarted()
+        )
+    )
 
 
 def undo(network: Network) -> Network:

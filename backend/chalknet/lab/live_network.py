@@ -80,8 +80,8 @@ class LiveNetwork:
 
     async def train(
         self, goal_from: Callable[[Run], Goal], abandoned: Callable[[], bool]
-    ) -> list[HistoryRow]:
-        """Train at full speed until the goal is met, and return a row for each epoch."""
+    ) -> tuple[list[HistoryRow], bool]:
+        """Train at full speed. Return a row for each epoch, and whether it was cut short."""
         goal_from(self.run).check(self.run)
         if self._playing:
             await self.pause()
@@ -90,16 +90,17 @@ class LiveNetwork:
         async with self._training:
             goal, first_epoch = goal_from(self.run), self.run.state.epoch
             last: list[HistoryRow] = []
+            unfinished = True
             with self._running():
-                while self._stops == stops and not abandoned():
+                while unfinished and self._stops == stops and not abandoned():
                     if rows := await self._advance(goal, stops):
                         *rows, newest = *last, *rows
                         history += [r for r in rows if is_round(r[0] - first_epoch, ANSWER_DIGITS)]
                         last = [newest]
-                    if self.run.diverged or goal.reached(self.run.problem, self.run.state):
-                        break
+                    run = self.run
+                    unfinished = not (run.diverged or goal.reached(run.problem, run.state))
                 await self.save()
-        return history + last
+        return history + last, unfinished
 
     def play(self, speed: str | None) -> None:
         """Train in the background until paused, or change the speed."""

@@ -6,7 +6,9 @@ no lock, a failed edit leaves nothing half done, and undo only has to keep the o
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 
+from chalknet.arrays import Array
 from chalknet.engine.parameters import Parameters
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Model, Spec
@@ -26,6 +28,25 @@ class Divergence(Model):
 
 
 @dataclass(frozen=True, eq=False)
+class Stepping:
+    """How far a pass has been stepped through, and on which rows."""
+
+    position: int = -1  # among the phases; −1 is before the first
+    # Chosen rows: their places in the data, or typed ones. With neither, it is the next batch.
+    rows: tuple[int, ...] | None = None
+    inputs: Array | None = None
+    targets: Array | None = None
+    before: State | None = None  # at the update, the state that Back returns to
+
+    def restarted(self) -> "Stepping":
+        return self if self.position < 0 else replace(self, position=-1, before=None)
+
+    def after_edit(self) -> "Stepping":
+        """A pass under way just shows the new numbers. A finished update no longer fits them."""
+        return self.restarted() if self.before else self
+
+
+@dataclass(frozen=True, eq=False)
 class Run:
     """One attempt at a problem."""
 
@@ -36,6 +57,8 @@ class Run:
     timeline: Timeline
     diverged: Divergence | None = None
     hand_edited: bool = False  # a weight was set by hand since the last update
+    hand_set_start: bool = False  # weights were set by hand before the first update
+    stepping: Stepping = Stepping()
 
     @property
     def spec(self) -> Spec:
@@ -58,12 +81,37 @@ class Run:
     def holds_work(self) -> bool:
         """Whether starting over would lose something that cannot be typed again in a moment."""
         given = any(value is not None for values in self.start_values for value in values)
-        own_rows = self.spec.data.name is None
-        return self.last_state.updates > 0 or self.hand_edited or given or own_rows
+        own = self.spec.data.name is None or "layers" in self.chosen or self.hand_set_start
+        return self.last_state.updates > 0 or given or own
+
+    @property
+    def is_suggested(self) -> bool:
+        """Whether the layers and the learning settings are still those that the data suggests."""
+        return not any(path.startswith(("layers", "output", "training")) for path in self.chosen)
+
+    @property
+    def own_start_values(self) -> tuple[StartValues, ...]:
+        """The start values that the user gave, in the spec or by hand."""
+        if not self.hand_set_start:
+            return self.start_values
+        start = Parameters(self.problem.layers, self.timeline.checkpoints[0].values[0])
+        return tuple(StartValues(W.copy(), b[0].copy()) for W, b, _ in start.by_layer)
 
     @property
     def nbytes(self) -> int:
         return sum(state.values.nbytes for state in (self.state, *self.timeline.checkpoints))
+
+    def trained_to(self, state: State, timeline: Timeline) -> "Run":
+        """Return this run after more updates."""
+        stepping = self.stepping.restarted()
+        return replace(
+            self,
+            state=state,
+            timeline=timeline,
+            stepping=stepping,
+            diverged=None,
+            hand_edited=False,
+        )
 
     def describe(self) -> str:
         """Say in a few words which run this is."""
@@ -77,20 +125,38 @@ class Network:
 
     run: Run
     earlier: tuple[Run, ...] = ()
+    hand_edited_at: float = -inf  # on the monotonic clock, and so not stored
 
     def continued(self, run: Run) -> "Network":
         """Go on with a run that loses nothing of the current one."""
         return replace(self, run=run)
 
+    def without_future(self) -> "Network":
+        """After a rewind, set aside the later training, so that new training can take its place."""
+        run = self.run
+        if not run.is_rewound:
+            return self
+        return self.replaced(replace(run, timeline=run.timeline.ending_at(run.state)))
+
     def replaced(self, run: Run) -> "Network":
-        """Go on with a run that discards work, and set that work aside."""
-        if not self.run.holds_work:
+        """Go on with another run, and set the present one aside unless that loses nothing."""
+        if not self.run.holds_work and run.spec == self.run.spec:
             return self.continued(run)
         earlier = [self.run, *self.earlier]
         while len(earlier) > 1 and (
             len(earlier) > UNDO_DEPTH or sum(old.nbytes for old in earlier) > UNDO_BYTES
         ):
-            # Many quick edits in a row must not push out the training that came before them.
-            untrained = [old for old in earlier[1:] if old.last_state.updates == 0]
-            earlier.remove((untrained or earlier)[-1])
+            earlier.remove(_least_missed(run, earlier))
         return Network(run, tuple(earlier))
+
+
+def _least_missed(present: Run, earlier: list[Run]) -> Run:
+    """Pick a run to forget. A flurry of small edits must not push out a whole training."""
+    starts = [run.timeline.checkpoints[0] for run in (present, *earlier)]
+    minor = [
+        run
+        for index, run in enumerate(earlier)
+        # Untrained, or only an earlier stage of a run that is still here.
+        if index > 0 and (run.last_state.updates == 0 or starts[index + 1] in starts[: index + 1])
+    ]
+    return (minor or earlier)[-1]

@@ -17,6 +17,7 @@ from chalknet.lab.timeline import as_history, history_row
 MOST_DRAWN = 10  # a wider layer shows only its first few neurons, and a heat map of its weights
 DRAWN_WHEN_WIDE = 6
 HEAT_MAP_SIDE = 32
+MOST_POINTS = 1500
 MOST_TABLE_ROWS = 8
 CHART_POINTS = 160
 MAP_STRIDE = 4  # a neuron's map takes every fourth line of the surface's grid
@@ -57,10 +58,10 @@ def resolution(problem: Problem, running: bool) -> int:
     return side
 
 
-def paint(run: Run, side: int) -> dict[str, Array]:
+def paint(run: Run, running: bool) -> dict[str, Array]:
     """Return the arrays of one picture. Row 0 of a map is the lowest y."""
     problem = run.problem
-    arrays = _maps(run, side)
+    arrays = _maps(run, resolution(problem, running))
     for number, layer in enumerate(problem.layers, start=1):
         sources, units = sampled(layer.inputs, HEAT_MAP_SIDE), sampled(layer.units, HEAT_MAP_SIDE)
         weights, biases = run.parameters.weights[number - 1], run.parameters.biases[number - 1]
@@ -73,6 +74,8 @@ def paint(run: Run, side: int) -> dict[str, Array]:
         history = np.vstack([history, as_history([history_row(run.last_state)])])
         history[-1, 0] += run.last_state.next_row / problem.dataset.train_rows
     arrays["history"] = history
+    if not running:
+        arrays["checkpoints"] = np.array([state.epoch for state in run.timeline.checkpoints], float)
 
     if len(rows := table_rows(problem)):
         outputs = arrays["table"] = activations(forward(run.parameters, problem.x[rows]))[-1]
@@ -110,9 +113,13 @@ def _maps(run: Run, side: int) -> dict[str, Array]:
     elif problem.picks_one_class:
         runner_up, best = np.sort(outputs, axis=1)[:, -2:].T
         arrays["winner"] = outputs.argmax(axis=1).astype(np.uint16).reshape(len(y), len(x))
-        arrays["surface"] = _as_bytes((best - runner_up) / (2 * scales[-1])).reshape(len(y), len(x))
+        arrays["surface"] = _rooted_bytes((best - runner_up) / (2 * scales[-1])).reshape(
+            len(y), len(x)
+        )
     else:
-        arrays["surface"] = _as_bytes((outputs[:, 0] - centre[-1]) / scales[-1]).reshape(len(y), -1)
+        arrays["surface"] = _rooted_bytes((outputs[:, 0] - centre[-1]) / scales[-1]).reshape(
+            len(y), -1
+        )
     return arrays
 
 
@@ -128,6 +135,11 @@ def _colouring(problem: Problem, neurons: Array) -> tuple[Array, Array]:
             scales[start:end] = 1.0
     centre[start:], scales[start:] = output_colouring(problem)
     return centre, scales
+
+
+def _rooted_bytes(values: Array) -> Array:
+    """Send square roots, which spend a byte's few steps near zero, where the boundary is traced."""
+    return _as_bytes(np.copysign(np.sqrt(np.abs(values)), values))
 
 
 def _as_bytes(values: Array) -> Array:

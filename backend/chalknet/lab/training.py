@@ -32,12 +32,14 @@ class Goal:
         """Refuse targets that this run has no figure for."""
         figures = dict(zip(metric_names(run.problem), run.state.metrics, strict=True))
         known = [name for name, value in figures.items() if value is not None]
-        for name in self.until:
+        for name, target in self.until.items():
             if name not in known:
+                why = " It needs test rows, or targets that vary." if name in figures else ""
                 raise RefusedError(
-                    f"until: this network has {', '.join(known)}, but no {name!r}. "
-                    "Test figures need test rows."
+                    f"until: this network has {', '.join(known)}, but no {name!r}.{why}"
                 )
+            if target > 1 and not name.endswith("loss"):
+                raise RefusedError(f"until: {name} is at most 1, so it never reaches {target:g}.")
 
     def reached(self, problem: Problem, state: State) -> bool:
         """Tell whether to stop here. Targets count only between epochs."""
@@ -61,9 +63,7 @@ class Trainer:
 
     def advance(self, network: Network, goal: Goal, seconds: float) -> tuple[Network, list[State]]:
         """Train for about this long. Return the network, and the state after each whole epoch."""
-        if network.run.is_rewound:
-            timeline = network.run.timeline.ending_at(network.run.state)
-            network = network.replaced(replace(network.run, timeline=timeline))
+        network = network.without_future()
         run = network.run
         problem, state = run.problem, run.state
         seconds = max(seconds, TRAINING_PER_MEASURING * self.measuring_seconds)
@@ -86,7 +86,7 @@ class Trainer:
                 break
 
         timeline = run.timeline.extended(epoch_ends)
-        run = replace(run, state=state, timeline=timeline, diverged=None, hand_edited=False)
+        run = run.trained_to(state, timeline)
         if blew_up:
             run = replace(run, diverged=_explain(run))
         return network.continued(run), epoch_ends
@@ -115,9 +115,9 @@ def _explain(run: Run) -> Divergence:
     return Divergence(
         message=(
             f"Training blew up: update {run.state.updates + 1:,} made numbers too large for "
-            f"{run.spec.precision}, so the network stays just before it. Steps at a learning rate "
-            f"of {rate:g} overshoot, each further than the last. "
-            f"Go back to epoch {best.epoch:,} and try a lower learning rate, such as {lower:g}."
+            f"{run.spec.precision}, so the network stays just before it. Steps that are too long "
+            "overshoot, each further than the last, and leave the weights huge. So go back to "
+            f"epoch {best.epoch:,} first, and try a learning rate of {lower:g}, not {rate:g}."
         ),
         learning_rate=lower,
         rewind_to=best.epoch,

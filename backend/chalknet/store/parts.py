@@ -15,7 +15,7 @@ import orjson
 from chalknet.arrays import Array
 from chalknet.data.dataset import Dataset
 from chalknet.lab.metrics import Metrics
-from chalknet.lab.network import Divergence, Network, Run
+from chalknet.lab.network import Divergence, Network, Run, Stepping
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Spec
 from chalknet.lab.state import StartValues, State
@@ -38,13 +38,21 @@ def values_in(network: Network) -> Iterator[Value]:
         yield from (dataset.inputs, dataset.targets, dataset.order, dataset)
         yield from (array for values in run.start_values for array in values if array is not None)
         yield from (*run.timeline.checkpoints, run.state)
-        yield run.timeline.history
+        stepping = run.stepping
+        chosen = (stepping.inputs, stepping.targets)
+        yield from (array for array in (*chosen, run.timeline.history) if array is not None)
+        if stepping.before:
+            yield stepping.before
         yield run
     yield network
 
 
 def write_part(value: Value, number: Callable[[Value], int]) -> Part:
     """Encode one value. It refers to other parts by their numbers."""
+
+    def optional(other: Value | None) -> int | None:
+        return None if other is None else number(other)
+
     fields: dict[str, Any]
     match value:
         case Network():
@@ -54,16 +62,21 @@ def write_part(value: Value, number: Callable[[Value], int]) -> Part:
                 "spec": value.spec.model_dump(),
                 "dataset": number(value.problem.dataset),
                 "chosen": sorted(value.chosen),
-                "start_values": [
-                    [None if array is None else number(array) for array in values]
-                    for values in value.start_values
-                ],
+                "start_values": [list(map(optional, values)) for values in value.start_values],
                 "state": number(value.state),
                 "history": number(value.timeline.history),
                 "checkpoints": [number(state) for state in value.timeline.checkpoints],
                 "checkpoint_digits": value.timeline.digits,
                 "diverged": value.diverged and value.diverged.model_dump(),
                 "hand_edited": value.hand_edited,
+                "hand_set_start": value.hand_set_start,
+                "stepping": {
+                    "position": value.stepping.position,
+                    "rows": value.stepping.rows,
+                    "inputs": optional(value.stepping.inputs),
+                    "targets": optional(value.stepping.targets),
+                    "before": optional(value.stepping.before),
+                },
             }
         case Dataset():
             fields = {
@@ -108,7 +121,9 @@ class PartReader:
         network = self.values[number] = Network(self._read(fields["run"], self._run), earlier)
         return network
 
-    def _read(self, number: int, decode: Callable[[int], Value]) -> Any:
+    def _read(self, number: int | None, decode: Callable[[int], Value]) -> Any:
+        if number is None:
+            return None
         if number not in self.values:
             self.values[number] = decode(number)
         return self.values[number]
@@ -139,12 +154,12 @@ class PartReader:
 
     def _run(self, number: int) -> Run:
         fields = self._fields(number)
-        dataset = self._read(fields["dataset"], self._dataset)
+        dataset, stepping = self._read(fields["dataset"], self._dataset), fields["stepping"]
         return Run(
             problem=Problem(Spec.model_validate(fields["spec"]), dataset),
             chosen=frozenset(fields["chosen"]),
             start_values=tuple(
-                StartValues(*(None if n is None else self._read(n, self._array) for n in numbers))
+                StartValues(*(self._read(n, self._array) for n in numbers))
                 for numbers in fields["start_values"]
             ),
             state=self._read(fields["state"], self._state),
@@ -155,4 +170,12 @@ class PartReader:
             ),
             diverged=fields["diverged"] and Divergence.model_validate(fields["diverged"]),
             hand_edited=fields["hand_edited"],
+            hand_set_start=fields["hand_set_start"],
+            stepping=Stepping(
+                stepping["position"],
+                stepping["rows"] and tuple(stepping["rows"]),
+                self._read(stepping["inputs"], self._array),
+                self._read(stepping["targets"], self._array),
+                self._read(stepping["before"], self._state),
+            ),
         )

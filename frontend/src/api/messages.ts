@@ -4,6 +4,7 @@ const ARRAY_TYPES = {
   int8: Int8Array,
   uint8: Uint8Array,
   uint16: Uint16Array,
+  uint32: Uint32Array,
   float32: Float32Array,
   float64: Float64Array,
 };
@@ -20,6 +21,10 @@ export class Numbers {
     return this.values[row * this.columns + column] ?? Number.NaN;
   }
 
+  map(change: (value: number) => number): Numbers {
+    return new Numbers(Float64Array.from(this.values, change), this.rows, this.columns);
+  }
+
   row(row: number): number[] {
     return Array.from({ length: this.columns }, (_, column) => this.at(row, column));
   }
@@ -32,6 +37,7 @@ export class Numbers {
 export type Scene = Schemas["Scene"] & {
   points: Numbers;
   targets: Numbers;
+  rows: Numbers;
   is_test: Numbers;
   classes?: Numbers;
 };
@@ -41,6 +47,8 @@ export type Frame = Schemas["Frame"] & {
   maps: Numbers;
   scales: Numbers;
   history: Numbers;
+  checkpoints?: Numbers;
+  /** Signed square roots, from −127 to 127. */
   surface?: Numbers;
   winner?: Numbers;
   curves?: Numbers;

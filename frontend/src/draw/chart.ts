@@ -57,7 +57,8 @@ export function createChart(within: HTMLElement, options: Options): UPlot {
         },
         {
           ...axis,
-          size: 40,
+          size: 42,
+          gap: 6,
           space: 22,
           grid: { stroke: palette.line, width: 1 },
           values: (_, values) => values.map(label),

@@ -21,8 +21,9 @@ export function tick(value: number): string {
   return withMinus(awkward ? Number(value.toPrecision(3)).toExponential() : plain(value));
 }
 
-/** Rounded down, so that 100 % means every row. */
-export const percent = (share: number) => `${Math.floor(share * 100 + 1e-9)} %`;
+/** 100 % means every row. */
+export const percent = (share: number) =>
+  `${share === 1 ? 100 : Math.min(99.9, share * 100).toFixed(1)} %`;
 
 export const count = (value: number) => value.toLocaleString("en");
 

@@ -52,12 +52,11 @@ export const changeLayers = (change: LayerChange, which: (index: number) => bool
 export const removeLayer = (index: number) => reviseLayers((layers) => layers.toSpliced(index, 1));
 
 export const addNeurons = (index: number, count: number) =>
-  reviseLayers((layers) => {
-    const layer = layers.slice(0, -1)[index];
-    if (!layer?.units) return layers;
-    const units = layer.units + count;
-    return units > 0 ? layers.with(index, { ...layer, units }) : layers.toSpliced(index, 1);
-  });
+  reviseLayers((layers) =>
+    layers.map((layer, each) =>
+      each === index ? { ...layer, units: Math.max(1, (layer.units ?? 1) + count) } : layer,
+    ),
+  );
 
 export const insertLayer = (index: number) =>
   reviseLayers((layers) => {
@@ -119,8 +118,14 @@ export const pause = () =>
 export const trainOneEpoch = () =>
   act((call) => answer(client.POST("/api/networks/{id}/train", { ...call, body: { epochs: 1 } })));
 
-export const reset = (seed?: number) =>
-  act((call) => answer(client.POST("/api/networks/{id}/reset", { ...call, body: { seed } })));
+export const reset = () => act((call) => answer(client.POST("/api/networks/{id}/reset", call)));
+
+export const drawNewWeights = () =>
+  act(async (call) => {
+    const { spec } = await answer(client.GET("/api/networks/{id}", call));
+    const body = { seed: spec.seed + 1 };
+    await answer(client.POST("/api/networks/{id}/reset", { ...call, body }));
+  });
 
 export const rewind = (epoch: number) =>
   act(

@@ -7,19 +7,22 @@ interface Props {
   label?: string;
   class?: string;
   disabled?: boolean;
+  /** Shown as disabled, but it keeps the focus that it may have. */
+  spent?: boolean;
   pressed?: boolean;
   expanded?: boolean;
   onClick(button: HTMLButtonElement): unknown;
   children: ComponentChildren;
 }
 
-export function Button({ help, label, pressed, expanded, onClick, ...rest }: Props) {
+export function Button({ help, label, pressed, expanded, spent, onClick, ...rest }: Props) {
   return (
     <button
       {...rest}
       type="button"
       aria-label={label}
       aria-description={help}
+      aria-disabled={spent}
       aria-pressed={pressed}
       aria-expanded={expanded}
       onClick={(event) => onClick(event.currentTarget)}

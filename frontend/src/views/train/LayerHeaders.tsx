@@ -1,5 +1,11 @@
 import { count, counted } from "../../draw/format";
-import { addNeurons, insertLayer, setActivation, toggleFeature } from "../../state/actions";
+import {
+  addNeurons,
+  insertLayer,
+  removeLayer,
+  setActivation,
+  toggleFeature,
+} from "../../state/actions";
 import { canEdit, catalog, scene, spec } from "../../state/network";
 import { Button } from "../controls/Button";
 import { CheckField, Select } from "../controls/Fields";
@@ -66,6 +72,19 @@ function LayerHeader({ index }: { index: number }) {
 
   return (
     <div class="layer-card">
+      {isHidden && !disabled && (
+        <Button
+          class="round remove"
+          label={`Remove ${name}`}
+          help="Take this layer out of the network."
+          onClick={(self) => {
+            self.closest(".layer-header")?.querySelector("button")?.focus();
+            removeLayer(index);
+          }}
+        >
+          ×
+        </Button>
+      )}
       <div class="units">
         <Menu
           label={isHidden ? `Layer ${index + 1}: ${counted(units, "neuron")}` : "Output layer"}
@@ -73,14 +92,15 @@ function LayerHeader({ index }: { index: number }) {
           class="count"
           help="This layer's settings, such as its bias and start weights."
         >
-          {(close) => <LayerSettings {...{ index, close }} />}
+          {() => <LayerSettings index={index} />}
         </Menu>
         {isHidden && !disabled && (
           <>
             <Button
               class="fewer"
               label={`Remove a neuron from ${name}`}
-              help="One neuron fewer. Removing the last one removes the layer."
+              help="One neuron fewer."
+              spent={units === 1}
               onClick={() => addNeurons(index, -1)}
             >
               −

@@ -1,7 +1,6 @@
 import type { Schemas } from "../../api/client";
-import { changeLayers, type LayerChange, removeLayer } from "../../state/actions";
+import { changeLayers, type LayerChange } from "../../state/actions";
 import { canEdit, catalog, spec } from "../../state/network";
-import { Button } from "../controls/Button";
 import { NumberField, SelectField } from "../controls/Fields";
 
 type Layer = Schemas["LayerSpec"];
@@ -51,7 +50,7 @@ export function StartValueFields({ layer, change }: FieldProps) {
   );
 }
 
-export function LayerSettings({ index, close }: { index: number; close(): void }) {
+export function LayerSettings({ index }: { index: number }) {
   const layer = spec.value.layers[index];
   if (!layer) return null;
   const isHidden = index < spec.value.layers.length - 1;
@@ -76,17 +75,6 @@ export function LayerSettings({ index, close }: { index: number; close(): void }
       />
       <StartValueFields {...{ layer, change }} />
       {isHidden && <DropoutField {...{ layer, change }} />}
-      {isHidden && (
-        <Button
-          help="Take this layer out of the network."
-          onClick={() => {
-            removeLayer(index);
-            close();
-          }}
-        >
-          Remove layer
-        </Button>
-      )}
     </fieldset>
   );
 }

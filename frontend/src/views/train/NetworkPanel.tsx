@@ -1,7 +1,7 @@
 import { computed, useSignal } from "@preact/signals";
 import { MIN_COLUMN_WIDTH } from "../../draw/diagramLayout";
-import { counted } from "../../draw/format";
-import { patch } from "../../state/actions";
+import { counted, plain } from "../../draw/format";
+import { patch, retryWithLowerRate } from "../../state/actions";
 import { canEdit, frame, scene } from "../../state/network";
 import { Button } from "../controls/Button";
 import { useSize } from "../controls/useSize";
@@ -10,12 +10,30 @@ import { LayerHeaders } from "./LayerHeaders";
 
 const ROOMY_COLUMN = 156;
 const parameters = computed(() => counted(frame.value.network.parameters, "parameter"));
+const diverged = computed(() => frame.value.network.diverged);
+const suggested = computed(() => frame.value.suggested);
 const hintLines = computed(() => frame.value.hints.map((hint) => hint.message).join("\n"));
 
 function Hints() {
   const turn = useSignal(0);
   const hints = hintLines.value.split("\n").filter(Boolean);
   const index = turn.value % hints.length;
+  if (diverged.value) {
+    return (
+      <div class="footer hint blown-up" role="alert">
+        <p>{diverged.value.message}</p>
+        {canEdit.value && (
+          <Button
+            class="primary"
+            help="Lower the learning rate, rewind to before the blow-up, and train again."
+            onClick={retryWithLowerRate}
+          >
+            Try {plain(diverged.value.learning_rate)}
+          </Button>
+        )}
+      </div>
+    );
+  }
   if (hints.length === 0) {
     return (
       <p class="note footer">
@@ -45,7 +63,7 @@ export function NetworkPanel() {
     <section class="panel network" aria-label="Network">
       <div class="row">
         <h2>Network</h2>
-        {canEdit.value && (
+        {canEdit.value && !suggested.value && (
           <Button
             class="quiet"
             help="Switch to layers and learning settings that are known to solve this data."

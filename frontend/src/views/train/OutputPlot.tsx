@@ -1,6 +1,5 @@
 import { computed, useComputed } from "@preact/signals";
 import { useCallback } from "preact/hooks";
-import { Numbers } from "../../api/messages";
 import type { Context } from "../../draw/bitmap";
 import { decimal } from "../../draw/format";
 import { drawAxes, drawPoints, Plot } from "../../draw/plot";
@@ -42,11 +41,13 @@ function drawAnswer(context: Context, plot: Plot): void {
   if (curves) drawCurves(context, plot, neuron?.values ?? curves, colours);
   else if (neuron) {
     const { values, layer, centre, scale } = neuron;
-    const levels = Array.from(values.values, (value) => ((value - centre) / scale) * 127);
     const withBoundary = isOutput(layer) && !isRegression.value;
-    const map = new Numbers(levels, values.rows, values.columns);
+    const map = values.map((value) => ((value - centre) / scale) * 127);
     drawMap(context, plot, map, undefined, withBoundary, colours);
-  } else if (surface) drawMap(context, plot, surface, winner, !isRegression.value, colours);
+  } else if (surface) {
+    const map = surface.map((root) => (root * Math.abs(root)) / 127);
+    drawMap(context, plot, map, winner, !isRegression.value, colours);
+  }
 }
 
 function Prediction() {

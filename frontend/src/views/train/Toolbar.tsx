@@ -1,6 +1,7 @@
 import { computed, useSignal } from "@preact/signals";
 import { count } from "../../draw/format";
 import {
+  drawNewWeights,
   pause,
   pickedSpeed,
   play,
@@ -11,7 +12,8 @@ import {
   undo,
 } from "../../state/actions";
 import { copyNetwork } from "../../state/navigation";
-import { canEdit, catalog, connected, frame, report, running, spec } from "../../state/network";
+import { canEdit, catalog, connected, frame, report, running } from "../../state/network";
+import { ARROWS } from "../controls/arrows";
 import { Button, Icon } from "../controls/Button";
 import { SelectField } from "../controls/Fields";
 
@@ -25,7 +27,7 @@ const saving = computed(() => {
 });
 
 function Timeline() {
-  const { network, rewound } = frame.value;
+  const { network, rewound, checkpoints } = frame.value;
   const dragged = useSignal<number | null>(null);
   const end = network.last_epoch;
 
@@ -35,6 +37,25 @@ function Timeline() {
     await rewind(to === end ? end + 1 : to);
   }
 
+  async function release() {
+    const at = dragged.value;
+    if (at !== null) await scrub(at);
+    if (dragged.value === at) dragged.value = null;
+  }
+
+  /** Later epochs are not all kept, so an arrow key goes to the neighbouring one that is. */
+  function press(event: KeyboardEvent) {
+    const [across = 0, down = 0] = ARROWS[event.key] ?? [];
+    if (across === down || !checkpoints) return;
+    event.preventDefault();
+    const [kept, at] = [checkpoints.column(0), dragged.value ?? network.epoch];
+    const later = across - down > 0;
+    dragged.value = later
+      ? (kept.find((each) => each > at) ?? end)
+      : (kept.findLast((each) => each < at) ?? 0);
+    release();
+  }
+
   return (
     <input
       class="timeline"
@@ -42,12 +63,11 @@ function Timeline() {
       aria-label="Timeline"
       aria-description="Drag to an earlier epoch to see the network as it was. Training goes on from there."
       max={end}
-      value={network.running || !rewound ? end : (dragged.value ?? network.epoch)}
+      value={dragged.value ?? (rewound ? network.epoch : end)}
       disabled={!canEdit.value || end === 0}
       onInput={(event) => scrub(event.currentTarget.valueAsNumber)}
-      onBlur={() => {
-        dragged.value = null;
-      }}
+      onChange={() => release()}
+      onKeyDown={press}
     />
   );
 }
@@ -55,19 +75,14 @@ function Timeline() {
 function Transport() {
   return (
     <div class="row">
-      <Button
-        class="round"
-        label="Reset"
-        help="Return to the same start weights."
-        onClick={() => reset()}
-      >
+      <Button class="round" label="Reset" help="Return to the same start weights." onClick={reset}>
         <Icon name="reset" />
       </Button>
       <Button
         class="round"
         label="New start weights"
         help="Start over from other random weights, to see how much is luck."
-        onClick={() => reset(spec.value.seed + 1)}
+        onClick={drawNewWeights}
       >
         <Icon name="shuffle" />
       </Button>

@@ -1,0 +1,87 @@
+"""Routes for the cost landscape and for hidden space."""
+
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+
+from chalknet.api import examples
+from chalknet.api.dependencies import Owned, Readable, Server
+from chalknet.api.probes import Table, answer_within_limits
+from chalknet.api.views import NetworkView, view
+from chalknet.lab import landscape
+from chalknet.lab.edits import check_neuron
+from chalknet.lab.hidden_space import GRID_LINES, LINE_POINTS, hidden_space
+from chalknet.lab.landscape import LandscapeRequest, Slice
+from chalknet.lab.picture import MOST_POINTS
+from chalknet.lab.spec import Model
+
+router = APIRouter(prefix="/networks/{id}", tags=["Geometry"])
+
+
+class Landscape(Model):
+    """`values[i][j]` is the loss plus the penalty at `(x[j], y[i])`. One parameter has one row."""
+
+    x: list[float]
+    y: list[float] | None
+    values: Table
+    path: Table = Field(description="The training path's shadow. It ends where the network is.")
+    path_costs: list[float] = Field(description="The slice's height under each point of the path.")
+    path_share: float = Field(description="How much of the path's spread lies in the slice.")
+    gradient: list[float]
+    rows: int = Field(description="How many training rows the cost was measured on.")
+
+
+class Move(Slice):
+    """A slice, and a place in it."""
+
+    to: list[float] = Field(max_length=2)
+
+
+class HiddenSpace(Model):
+    """Up to three coordinates for each drawn row, and for each point of each grid line."""
+
+    points: Table
+    grid: list[Table]
+    share: float = Field(description="How much of the rows' spread these axes hold.")
+
+
+@router.post("/landscape", response_model=Landscape)
+async def read_landscape(
+    live: Readable,
+    server: Server,
+    body: Annotated[LandscapeRequest | None, examples.LANDSCAPE] = None,
+) -> Response:
+    """Map the cost over a slice through the present parameters. It changes nothing."""
+    run, request = live.run, body or LandscapeRequest()
+    points = request.resolution**request.axes
+    rows = (points + landscape.MOST_PATH_POINTS) * landscape.rows_used(run, request)
+    return await answer_within_limits(
+        server, run, rows, points, partial(landscape.landscape, run, request)
+    )
+
+
+@router.post("/landscape/move")
+async def move(live: Owned, body: Annotated[Move, examples.MOVE]) -> NetworkView:
+    """Put the network at a place in the slice, as an edit by hand."""
+    await live.edit(lambda network: landscape.move(network, body, body.to))
+    return view(live)
+
+
+@router.get("/hidden-space", response_model=HiddenSpace)
+async def read_hidden_space(
+    live: Readable, server: Server, layer: Annotated[int, Query(ge=0)] = 1
+) -> Response:
+    """Show the data and the input grid as a layer sees them. Layer 0 is the inputs."""
+    run = live.run
+    check_neuron(run.problem, layer, 0)
+    server.limits.check("max_units", run.problem.widths[layer], "axes")
+    rows = min(run.problem.dataset.rows, MOST_POINTS) + 2 * GRID_LINES * LINE_POINTS
+    return await answer_within_limits(
+        server,
+        run,
+        rows,
+        3 * rows + run.problem.widths[layer] ** 2,
+        partial(hidden_space, run, layer),
+    )

@@ -1,0 +1,65 @@
+"""Routes for exercises and for published worked examples."""
+
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from chalknet.api import examples
+from chalknet.api.dependencies import Server
+from chalknet.lab.practice import PracticeActivation, Verdict, exercise
+from chalknet.lab.spec import MOST_FIELDS, Model, Seed
+from chalknet.lab.steps.terms import Term
+from chalknet.lab.worked_examples import worked_examples
+
+router = APIRouter(tags=["Practice"])
+
+
+class Choice(Model):
+    """An exercise. The same seed and activation always give the same one."""
+
+    seed: Seed = 1
+    activation: PracticeActivation = "relu"
+
+
+class Answers(Choice):
+    """A student's answers so far, by question."""
+
+    answers: dict[str, float] = Field(max_length=MOST_FIELDS)
+
+
+class ExerciseView(Model):
+    """The network as a spec, and each question with its right answer."""
+
+    spec: dict[str, Any]
+    questions: dict[str, Term]
+
+
+class WorkedExample(Model):
+    """A published hand calculation."""
+
+    name: str
+    source: str
+    spec: dict[str, Any]
+
+
+@router.get("/practice")
+async def read_exercise(server: Server, choice: Annotated[Choice, Query()]) -> ExerciseView:
+    """Get an exercise with its answer key."""
+    drawn = await server.workshop.scheduler.now(partial(exercise, choice.seed, choice.activation))
+    return ExerciseView(spec=drawn.spec, questions=drawn.answers)
+
+
+@router.post("/practice/check")
+async def check(server: Server, body: Annotated[Answers, examples.ANSWERS]) -> dict[str, Verdict]:
+    """Judge answers. Rounding along the way counts, and common slips are named."""
+    return await server.workshop.scheduler.now(
+        lambda: exercise(body.seed, body.activation).check(body.answers)
+    )
+
+
+@router.get("/examples")
+async def read_examples() -> list[WorkedExample]:
+    """List published hand calculations, each as a spec to create."""
+    return [WorkedExample(**example) for example in worked_examples()]

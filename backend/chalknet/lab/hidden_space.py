@@ -1,0 +1,44 @@
+"""The data and the input grid as a layer sees them: each neuron's output is an axis."""
+
+from typing import Any
+
+import numpy as np
+
+from chalknet.arrays import Array
+from chalknet.engine.passes import activations, forward
+from chalknet.lab.network import Run
+from chalknet.lab.picture import MOST_POINTS, sampled
+from chalknet.lab.probes import encode_plane, finite, grid_axes
+
+GRID_LINES, LINE_POINTS = 9, 41
+MOST_AXES = 3
+
+
+def hidden_space(run: Run, layer: int) -> dict[str, Any]:
+    """Return the drawn rows and the grid's lines. A wide layer is seen along its widest axes."""
+    problem = run.problem
+
+    def seen(x: Array) -> Array:
+        return finite([x, *activations(forward(run.parameters, x))][layer]).astype(np.float64)
+
+    across, up = grid_axes(problem, LINE_POINTS)
+    lines = [
+        np.column_stack([across, np.full_like(across, y)]) for y in up[sampled(len(up), GRID_LINES)]
+    ]
+    if len(up) > 1:
+        lines += [
+            np.column_stack([np.full_like(up, x), up]) for x in across[sampled(len(up), GRID_LINES)]
+        ]
+    points = seen(problem.x[sampled(problem.dataset.rows, MOST_POINTS)])
+    grid = seen(encode_plane(problem, np.vstack(lines)))
+
+    share = 1.0
+    if points.shape[1] > MOST_AXES:
+        centre = points.mean(axis=0)
+        spread, directions = np.linalg.eigh(finite((points - centre).T @ (points - centre)))
+        widest = directions[:, ::-1][:, :MOST_AXES]
+        # The signs are arbitrary, so fix them: the picture must not flip as training goes on.
+        widest = widest * np.where((points[0] - centre) @ widest < 0, -1.0, 1.0)
+        points, grid = (points - centre) @ widest, (grid - centre) @ widest
+        share = float(spread[-MOST_AXES:].sum() / spread.sum()) if spread.sum() > 0 else 1.0
+    return {"points": points, "grid": grid.reshape(len(lines), LINE_POINTS, -1), "share": share}

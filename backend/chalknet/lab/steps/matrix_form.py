@@ -1,0 +1,149 @@
+"""A phase as an equation between matrices, and as NumPy."""
+
+from typing import NamedTuple
+
+from chalknet.lab.picture import sampled
+from chalknet.lab.spec import Model
+from chalknet.lab.steps.phases import Phase
+from chalknet.lab.steps.terms import as_numpy, window
+from chalknet.lab.steps.worked_pass import WorkedPass
+
+MOST_WRITTEN = 6  # a larger matrix is a heat map
+BATCH_ROWS_WRITTEN = 3
+HEAT_MAP_SIDE = 32
+ONE_ROW_PER_INPUT = ("w", "grad_w", "penalty", "change_w", "new_w")
+
+
+class Operand(NamedTuple):
+    """A matrix in an equation."""
+
+    name: str
+    layer: int
+    transposed: bool = False
+
+
+class MatrixView(Model):
+    """Some rows and columns of a matrix, before any transposing. A heat map's are spread evenly."""
+
+    name: str
+    layer: int
+    transposed: bool
+    shape: tuple[int, int]
+    rows: list[int]
+    columns: list[int]
+    values: list[list[float]]
+    heat_map: bool
+
+
+def excerpt(
+    worked: WorkedPass, operand: Operand, rows: list[int], columns: list[int], heat_map: bool
+) -> MatrixView:
+    """Return these rows and columns."""
+    matrix = worked[operand.name, operand.layer]
+    values = matrix[rows][:, columns].tolist()
+    if heat_map:
+        values = [[float(f"{value:.3g}") for value in row] for row in values]
+    return MatrixView(
+        **operand._asdict(),
+        shape=matrix.shape,
+        rows=rows,
+        columns=columns,
+        values=values,
+        heat_map=heat_map,
+    )
+
+
+def _view(worked: WorkedPass, operand: Operand, row: int) -> MatrixView:
+    height, width = worked[operand.name, operand.layer].shape
+    if width > MOST_WRITTEN or (operand.name in ONE_ROW_PER_INPUT and height > MOST_WRITTEN):
+        rows, columns = (sampled(side, HEAT_MAP_SIDE).tolist() for side in (height, width))
+        return excerpt(worked, operand, rows, columns, heat_map=True)
+    is_long_batch = operand.name not in ONE_ROW_PER_INPUT and height > BATCH_ROWS_WRITTEN + 1
+    shown = window(height, row, BATCH_ROWS_WRITTEN) if is_long_batch else range(height)
+    return excerpt(worked, operand, list(shown), list(range(width)), heat_map=False)
+
+
+def matrix_equation(worked: WorkedPass, phase: Phase, row: int) -> list[MatrixView | str]:
+    """Return the matrices and the signs between them. "@" is the matrix product."""
+    items = _items(worked, phase.name, phase.layer or worked.depth)
+    return [item if isinstance(item, str) else _view(worked, item, row) for item in items]
+
+
+def _items(worked: WorkedPass, phase: str, n: int) -> list[Operand | str]:
+    def optional(sign: str, name: str) -> list[Operand | str]:
+        return [sign, Operand(name, n)] if (name, n) in worked else []
+
+    below, y = Operand(*worked.input_of(n)), Operand("y", 0)
+    w, z, a, delta = (Operand(name, n) for name in ("w", "z", "a", "delta"))
+    activation = worked.problem.layers[n - 1].activation.label
+    match phase:
+        case "input":
+            return [Operand("x", 0), "and", y]
+        case "sum":
+            return [below, "@", w, *optional("+", "b"), "=", z]
+        case "activation":
+            return [f"{activation} (", z, ") =", a, *optional("⊙", "mask"), *optional("→", "kept")]
+        case "loss":
+            return [a, "against", y]
+        case "delta" if n < worked.depth:
+            above = [Operand("delta", n + 1), Operand("w", n + 1, transposed=True)]
+            factors = [*optional("⊙", "mask"), *optional("⊙", "slope")]
+            return [above[0], "@", above[1], *factors, "=", delta]
+        case "delta" if ("grad_a", n) not in worked:
+            return ["(", a, "−", y, f") / {len(worked.x)} =", delta]
+        case "delta":
+            factors = optional("⊙", "slope") or ["back through softmax"]
+            return [Operand("grad_a", n), *factors, "=", delta]
+        case "gradient":
+            inputs = below._replace(transposed=True)
+            return [inputs, "@", delta, *optional("+", "penalty"), "=", Operand("grad_w", n)]
+    return [w, "+", Operand("change_w", n), "=", Operand("new_w", n)]
+
+
+def numpy_code(worked: WorkedPass, phase: Phase, columns: bool) -> str:
+    """Return the phase's NumPy. With `columns`, samples are columns and W stands on the left."""
+    problem, n = worked.problem, phase.layer or worked.depth
+    activation, loss = problem.layers[n - 1].activation, problem.loss
+    names = {"z": f"z{n}", "a": f"a{n}"}
+    below = "x" if n == 1 else f"a{n - 1}"
+    if ("mask", n - 1) in worked:
+        below = f"({below} * mask{n - 1})"
+    over_units, over_rows = (f"sum(axis={axis}, keepdims=True)" for axis in (1 - columns, +columns))
+
+    def product(left: str, right: str) -> str:
+        return f"{right} @ {left}" if columns else f"{left} @ {right}"
+
+    def times_slope() -> str:
+        slope = as_numpy(activation.slope_formula, **names)
+        return f" * {slope}" if slope.startswith("np.") or slope.isdigit() else f" * ({slope})"
+
+    match phase.name:
+        case "input":
+            return "N, P = x.shape" if columns else "P, N = x.shape"
+        case "sum":
+            return f"z{n} = {product(below, f'W{n}')}" + (f" + b{n}" if ("b", n) in worked else "")
+        case "activation" if activation.output_only:
+            return f"a{n} = np.exp(z{n}) / np.exp(z{n}).{over_units}"
+        case "activation":
+            return f"a{n} = {as_numpy(activation.formula, **names)}"
+        case "loss":
+            return f"loss = ({as_numpy(loss.formula_after(activation), **names)}).sum() / P"
+        case "delta" if n < worked.depth:
+            mask = f" * mask{n}" if ("mask", n) in worked else ""
+            return f"delta{n} = ({product(f'delta{n + 1}', f'W{n + 1}.T')}){mask}{times_slope()}"
+        case "delta":
+            if loss.slope_formula is None:
+                return f"delta{n} = (a{n} - y) / P"
+            grad_a = as_numpy(loss.slope_formula, **names)
+            if activation.output_only:
+                return f"g = {grad_a}\ndelta{n} = a{n} * (g - (g * a{n}).{over_units})"
+            return f"delta{n} = {grad_a}{times_slope()}"
+        case "gradient":
+            training = problem.spec.training
+            code = f"grad_W{n} = {product(f'{below}.T', f'delta{n}')}"
+            code += f" + l1 * np.sign(W{n})" * bool(training.l1) + f" + l2 * W{n}" * bool(
+                training.l2
+            )
+            return code + (f"\ngrad_b{n} = delta{n}.{over_rows}" if ("b", n) in worked else "")
+    lines = problem.optimizer.formula.replace("←", "=").split(";")
+    return "\n".join(as_numpy(line.strip(), w=f"W{n}", g=f"grad_W{n}") for line in lines)
