@@ -1,7 +1,9 @@
 """The page in headless Chromium at 1440×810, with the server on the same machine."""
 
 from statistics import median
+from typing import Any
 
+import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.report import print_table
@@ -42,6 +44,18 @@ SECONDS_TO_SOLVE = """() => new Promise((done) => {
   look();
 })"""
 
+# Ends after the frame that shows the next phase has been rendered.
+SECONDS_TO_STEP = """() => new Promise((done) => {
+  const phase = () => document.querySelector('.phases [aria-pressed="true"]')?.textContent;
+  const [before, started] = [phase(), performance.now()];
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+  const look = () => {
+    if (phase() === before) requestAnimationFrame(look);
+    else setTimeout(() => done((performance.now() - started) / 1000));
+  };
+  requestAnimationFrame(look);
+})"""
+
 
 def _open(browser: Browser, address: str) -> Page:
     page = browser.new_page(viewport={"width": 1440, "height": 810})
@@ -78,6 +92,18 @@ def seconds_to_solve(browser: Browser, server: Server, seed: int) -> float:
     return seconds
 
 
+def step_seconds(browser: Browser, server: Server, spec: dict[str, Any]) -> list[float]:
+    network = server.create(**spec)
+    with _open(browser, f"{network.page}#key={network.key}") as page:
+        page.get_by_role("button", name="Step", exact=True).click()
+        page.wait_for_selector(".phases")
+        times = []
+        for _ in range(30):
+            page.wait_for_timeout(250)
+            times.append(page.evaluate(SECONDS_TO_STEP))
+    return times
+
+
 def run(server: Server) -> None:
     with sync_playwright() as playwright, chromium.launch(playwright) as browser:
         visits = [first_picture(browser, server) for _ in range(ROUNDS)]
@@ -100,4 +126,16 @@ def run(server: Server) -> None:
                 f"{median(times):.2f} s (slowest {max(times):.2f} s)",
             ]
         )
+        rng = np.random.default_rng(0)
+        digits = {
+            "inputs": rng.random((200, 784)).round(2).tolist(),
+            "targets": np.eye(10)[rng.integers(10, size=200)].tolist(),
+        }
+        for label, spec in [
+            ("2-5-3-1", {}),
+            ("784-128-10", {"data": digits, "layers": [{"units": 128}, {}]}),
+        ]:
+            times = step_seconds(browser, server, spec)
+            figure = f"{1000 * median(times):.0f} ms (slowest {1000 * max(times):.0f} ms)"
+            rows.append([f"From the key press to the next phase, {label}", figure])
     print_table("The page", ["What", "Measured"], rows)

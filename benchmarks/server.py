@@ -29,6 +29,8 @@ CALLS: dict[str, Callable[[Remote], object]] = {
     ),
     "Surface, 100×100": lambda network: network.request("GET", "/surface?resolution=100"),
     "Read the weights": lambda network: network.request("GET", "/weights"),
+    "Step": lambda network: network.post("/step", move="next"),
+    "Gradient check": lambda network: network.post("/gradient-check"),
     "Fork": lambda network: network.fork(),
 }
 
@@ -69,6 +71,13 @@ def _edits_beside(server: Server, spec: dict[str, Any]) -> str:
     return f"95 % within {1000 * quantiles(times, n=20)[-1]:.0f} ms"
 
 
+def _landscape(server: Server) -> str:
+    network = server.create(data={"samples": 500}, layers=[{"units": 8}, {"units": 8}, {}])
+    network.train(epochs=100)
+    assert network.post("/landscape")["rows"] == 350
+    return _typical(partial(network.post, "/landscape", resolution=41))
+
+
 def _start_up(server: Server) -> str:
     times = []
     for _ in range(5):
@@ -81,6 +90,7 @@ def _rest(server: Server) -> Iterator[list[str]]:
     yield ["The suggested spiral network reaches 98 % within 1,000 epochs", _spiral(server)]
     yield ["Edits while another small network trains", _edits_beside(server, SMALL)]
     yield ["Edits while a million parameters train", _edits_beside(server, LARGE)]
+    yield ["A 41×41 landscape of 2-8-8-1 on 350 rows", _landscape(server)]
     yield ["From the command to ready", _start_up(server)]
 
 

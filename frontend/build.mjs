@@ -10,6 +10,7 @@ await build({
   bundle: true,
   minify: true,
   format: "esm",
+  splitting: true,
   target: ["chrome114", "firefox125", "safari17"],
   charset: "utf8",
 });

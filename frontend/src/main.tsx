@@ -5,6 +5,10 @@ import "./styles/controls.css";
 import "./styles/app.css";
 import "./styles/train.css";
 import "./styles/diagram.css";
+import "./styles/maths.css";
+import "./styles/step.css";
+import "./styles/practice.css";
+import "./styles/geometry.css";
 import { start } from "./state/navigation";
 import { App } from "./views/App";
 

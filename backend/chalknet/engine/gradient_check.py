@@ -37,7 +37,9 @@ def nudged(vector: Array, which: Array, by: float) -> Array:
     return stack
 
 
-def central_differences(costs: Callable[[Array], Array], vector: Array, which: Array, h: float = NUDGE) -> Array:
+def central_differences(
+    costs: Callable[[Array], Array], vector: Array, which: Array, h: float = NUDGE
+) -> Array:
     """Estimate some entries of the gradient. `costs` gives the cost of each vector in a stack."""
     above, below = (costs(nudged(vector, which, by)) for by in (h, -h))
     return (above - below) / (2.0 * h)

@@ -66,7 +66,7 @@ function drawWeight(
   context.stroke(path);
 }
 
-function drawHeatMap(context: Context, weights: Numbers, box: Box, palette: Palette): void {
+export function drawHeatMap(context: Context, weights: Numbers, box: Box, palette: Palette): void {
   const values = Array.from(weights.values);
   // A few large weights must not wash out all the others.
   const full = quantile(values, 0.95, Math.abs) || max(values, Math.abs) || 1;

@@ -36,3 +36,7 @@ export function parseNumber(typed: string, whole: boolean): number {
   const grouped = whole && /^\d{1,3}([,.]\d{3})+$/.test(text);
   return text ? Number(grouped ? text.replace(/[,.]/g, "") : text.replace(",", ".")) : Number.NaN;
 }
+
+/** The number of the item at an index, as a subscript. */
+export const subscript = (index: number) =>
+  String(index + 1).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉".charAt(Number(digit)));

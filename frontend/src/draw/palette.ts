@@ -5,6 +5,7 @@ export interface Palette {
   panel: string;
   pointer: string;
   test: string;
+  backward: string;
   positive: string;
   negative: string;
   /** Class 0 is the negative colour and class 1 the positive one. */
@@ -12,6 +13,8 @@ export interface Palette {
   font: string;
   /** For each class, 128 pixels from the neutral colour to its own. */
   ramps: Uint32Array[];
+  /** 128 pixels from a low cost to a high one. */
+  heights: Uint32Array;
 }
 
 const channels = (hex: string) => {
@@ -40,6 +43,8 @@ export function readPalette(): Palette {
     panel: token("panel"),
     pointer: token("pointer"),
     test: token("test"),
+    backward: token("backward"),
+    heights: ramp(token("neutral"), token("test")),
     positive: token("positive"),
     negative: token("negative"),
     classes,
@@ -56,7 +61,10 @@ export const classPixel = (palette: Palette, label: number, strength: number) =>
 export const signedPixel = (palette: Palette, value: number) =>
   classPixel(palette, value > 0 ? 1 : 0, Math.abs(value));
 
-export function signedColour(palette: Palette, value: number): string {
-  const [red, green, blue] = new Uint8Array(Uint32Array.of(signedPixel(palette, value)).buffer);
+export function pixelColour(pixel: number): string {
+  const [red, green, blue] = new Uint8Array(Uint32Array.of(pixel).buffer);
   return `rgb(${red} ${green} ${blue})`;
 }
+
+export const signedColour = (palette: Palette, value: number) =>
+  pixelColour(signedPixel(palette, value));

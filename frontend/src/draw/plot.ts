@@ -6,44 +6,70 @@ import { tick } from "./format";
 import { traceMarker } from "./markers";
 import { type Palette, signedColour } from "./palette";
 
-type Range = readonly [number, number];
+export type Range = readonly [number, number];
+export type Size = { width: number; height: number };
 const MARGIN = { left: 40, right: 4, top: 4, bottom: 32 };
 
 export class Plot {
   readonly box: Box;
-  readonly xRange: Range;
-  readonly yRange: Range;
 
-  /** With one input, the vertical axis shows the targets and reaches to `alsoShow` as well. */
-  constructor(scene: Scene, width: number, height: number, alsoShow: number[] = []) {
-    const [across = [0, 1], up] = scene.axes;
+  constructor(
+    readonly xRange: Range,
+    readonly yRange: Range,
+    { width, height }: Size,
+    square: boolean,
+  ) {
     let wide = Math.max(1, width - MARGIN.left - MARGIN.right);
     let tall = Math.max(1, height - MARGIN.top - MARGIN.bottom);
-    if (up) wide = tall = Math.min(wide, tall);
+    if (square) wide = tall = Math.min(wide, tall);
     const x = Math.round((width - wide + MARGIN.left - MARGIN.right) / 2);
     this.box = { x, y: MARGIN.top, width: wide, height: tall };
-    this.xRange = across;
-    const [low = 0, high = 0] = extent([...Array.from(scene.targets.values), ...alsoShow]);
-    const margin = 0.2 * (high - low) || 1;
-    this.yRange = up ?? [low - margin, high + margin];
+  }
+
+  /** With one input, the vertical axis shows the targets and reaches to `alsoShow` as well. */
+  static ofData(scene: Scene, size: Size, alsoShow: number[] = []): Plot {
+    const [across = [0, 1], up] = scene.axes;
+    const targets = around([...Array.from(scene.targets.values), ...alsoShow], 0.2);
+    return new Plot(across, up ?? targets, size, Boolean(up));
   }
 
   toX = (value: number) => this.box.x + this.box.width * share(value, this.xRange);
   toY = (value: number) => this.box.y + this.box.height * (1 - share(value, this.yRange));
 
+  valuesOf(x: number, y: number): [number, number] {
+    const { box, xRange, yRange } = this;
+    return [
+      between((x - box.x) / box.width, xRange),
+      between(1 - (y - box.y) / box.height, yRange),
+    ];
+  }
+
   /** The values at a pixel, or null outside the plot. */
   valuesAt(x: number, y: number): [number, number] | null {
-    const across = (x - this.box.x) / this.box.width;
-    const up = 1 - (y - this.box.y) / this.box.height;
-    if (Math.min(across, up) < 0 || Math.max(across, up) > 1) return null;
-    return [between(across, this.xRange), between(up, this.yRange)];
+    const { box } = this;
+    const inside = x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
+    return inside ? this.valuesOf(x, y) : null;
   }
 }
 
-const share = (value: number, [low, high]: Range) => (value - low) / (high - low);
+/** A range that holds the values, with a margin. */
+export function around(values: Iterable<number>, margin: number): Range {
+  const [low = 0, high = 0] = extent(values);
+  const extra = high > low ? margin * (high - low) : Math.max(1, Math.abs(low));
+  return [low - extra, high + extra];
+}
+
+export const share = (value: number, [low, high]: Range) => (value - low) / (high - low);
 const between = (part: number, [low, high]: Range) => low + part * (high - low);
 
-export function drawAxes(context: Context, plot: Plot, yName: string, palette: Palette): void {
+export const inputNames = (scene: Scene) => ["x₁", scene.inputs === 1 ? "y" : "x₂"];
+
+export function drawAxes(
+  context: Context,
+  plot: Plot,
+  [xName = "", yName = ""]: string[],
+  palette: Palette,
+): void {
   const { x, y, width, height } = plot.box;
   context.strokeStyle = palette.line;
   context.strokeRect(x - 0.5, y - 0.5, width + 1, height + 1);
@@ -61,7 +87,7 @@ export function drawAxes(context: Context, plot: Plot, yName: string, palette: P
   }
   context.fillStyle = palette.ink;
   context.font = "italic 15px serif";
-  context.fillText("x₁", x + width / 2, y + height + 24);
+  context.fillText(xName, x + width / 2, y + height + 24);
   context.save();
   context.translate(x - 33, y + height / 2);
   context.rotate(-Math.PI / 2);
@@ -69,7 +95,54 @@ export function drawAxes(context: Context, plot: Plot, yName: string, palette: P
   context.restore();
 }
 
-/** Draw the rows, marked by their target for one output. Test rows are hollow. */
+export interface Mark {
+  label: number;
+  colour: string;
+  hollow: boolean;
+}
+
+/** How a row is marked, by its target for one output. Test rows are hollow. */
+export function markOf(
+  scene: Scene,
+  row: number,
+  output: number,
+  shaded: boolean,
+  palette: Palette,
+): Mark {
+  const target = scene.targets.at(row, output);
+  const label = scene.classes?.at(row) ?? Number(target > scene.output_centre);
+  const colour = shaded
+    ? signedColour(palette, (127 * target) / scene.output_scale)
+    : (palette.classes[label % palette.classes.length] ?? palette.ink);
+  return { label, colour, hollow: scene.is_test.at(row) === 1 };
+}
+
+export function drawMark(
+  context: Context,
+  mark: Mark,
+  x: number,
+  y: number,
+  radius: number,
+  palette: Palette,
+): void {
+  traceMarker(context, mark.label, x, y, mark.hollow ? radius - 0.2 : radius);
+  context.fillStyle = mark.hollow ? palette.panel : mark.colour;
+  context.strokeStyle = mark.colour;
+  context.lineWidth = 1.4;
+  context.fill();
+  if (mark.hollow) context.stroke();
+}
+
+export const markRadius = (rows: number, room: number) =>
+  Math.max(2.4, room / (rows > 700 ? 150 : 115)) * (rows <= 16 ? 2.4 : 1);
+
+/** Where a row lies in the plot. */
+export const placeOf = (plot: Plot, { points, targets, inputs }: Scene, row: number, output = 0) =>
+  [
+    plot.toX(points.at(row, 0)),
+    plot.toY(inputs > 1 ? points.at(row, 1) : targets.at(row, output)),
+  ] as const;
+
 export function drawPoints(
   context: Context,
   plot: Plot,
@@ -78,33 +151,18 @@ export function drawPoints(
   output: number,
   palette: Palette,
 ): void {
-  const { points, targets, classes, is_test } = scene;
-  const size = Math.max(2.4, plot.box.width / (points.rows > 700 ? 150 : 115));
-  const radius = points.rows <= 16 ? 2.4 * size : size;
+  const radius = markRadius(scene.points.rows, plot.box.width);
   const shaded = isRegression && scene.inputs > 1;
-  const marks = Array.from({ length: points.rows }, (_, row) => {
-    const target = targets.at(row, output);
-    const label = classes?.at(row) ?? Number(target > scene.output_centre);
-    const colour = shaded
-      ? signedColour(palette, (127 * target) / scene.output_scale)
-      : (palette.classes[label % palette.classes.length] ?? palette.ink);
-    const x = plot.toX(points.at(row, 0));
-    const y = plot.toY(scene.inputs > 1 ? points.at(row, 1) : target);
-    return { label, colour, x, y, hollow: is_test.at(row) === 1 };
-  });
-
+  const marks = Array.from(
+    { length: scene.points.rows },
+    (_, row) =>
+      [markOf(scene, row, output, shaded, palette), ...placeOf(plot, scene, row, output)] as const,
+  );
   // Rims go under all the points, or in a dense row each would cover its neighbour.
   context.fillStyle = shaded ? palette.muted : palette.panel;
-  for (const { label, x, y } of marks) {
+  for (const [{ label }, x, y] of marks) {
     traceMarker(context, label, x, y, radius + 0.9);
     context.fill();
   }
-  context.lineWidth = 1.4;
-  for (const { label, colour, x, y, hollow } of marks) {
-    traceMarker(context, label, x, y, hollow ? radius - 0.2 : radius);
-    context.fillStyle = hollow ? palette.panel : colour;
-    context.strokeStyle = colour;
-    context.fill();
-    if (hollow) context.stroke();
-  }
+  for (const [mark, x, y] of marks) drawMark(context, mark, x, y, radius, palette);
 }

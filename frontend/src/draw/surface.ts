@@ -34,15 +34,21 @@ export function drawMap(
     : [levels];
   clipped(context, plot, () => {
     context.beginPath();
-    for (const region of regions) traceBoundary(context, plot, region, values);
+    for (const region of regions) traceContour(context, plot, region, values);
     context.strokeStyle = palette.ink;
     context.lineWidth = 1.75;
     context.stroke();
   });
 }
 
-function traceBoundary(context: Context, { box }: Plot, region: number[], grid: Numbers): void {
-  const { coordinates } = contours().size([grid.columns, grid.rows]).contour(region, 1e-9);
+export function traceContour(
+  context: Context,
+  { box }: Plot,
+  region: number[],
+  grid: Numbers,
+  level = 1e-9,
+): void {
+  const { coordinates } = contours().size([grid.columns, grid.rows]).contour(region, level);
   // d3 puts grid point i at i + 0.5, and closes regions half a cell outside the plot.
   for (const ring of coordinates.flat()) {
     ring.forEach(([column = 0, row = 0], index) => {
@@ -68,7 +74,7 @@ export function drawCurves(context: Context, plot: Plot, curves: Numbers, palett
   });
 }
 
-function clipped(context: Context, { box }: Plot, draw: () => void): void {
+export function clipped(context: Context, { box }: Plot, draw: () => void): void {
   context.save();
   context.beginPath();
   context.rect(box.x, box.y, box.width, box.height);

@@ -16,7 +16,7 @@ let queue: Promise<unknown> = Promise.resolve();
 let lastQueued: { topic?: string; superseded: boolean } | undefined;
 
 /** Run changes in order. Of a burst on one topic, such as a slider's, only the newest is sent. */
-function act(change: (call: Call) => Promise<unknown>, topic?: string): Promise<unknown> {
+export function act(change: (call: Call) => Promise<unknown>, topic?: string): Promise<unknown> {
   const call = about(networkId.value, key.value);
   if (topic && lastQueued?.topic === topic) lastQueued.superseded = true;
   const queued = { topic, superseded: false };
@@ -90,12 +90,15 @@ export const toggleFeature = (name: string) =>
     },
   }));
 
-export const setParameter = (address: Address, value: number) =>
+export const setParameters = (parameters: Schemas["Parameter"][]) =>
   act(
     (call) =>
-      answer(client.PUT("/api/networks/{id}/parameter", { ...call, body: { ...address, value } })),
-    JSON.stringify(address),
+      answer(client.PUT("/api/networks/{id}/parameters", { ...call, body: { parameters } })),
+    JSON.stringify(parameters.map(({ layer, unit, source }) => [layer, unit, source])),
   );
+
+export const setParameter = (address: Address, value: number) =>
+  setParameters([{ ...address, value }]);
 
 /** The speed picked while paused. It takes effect at the next Play. */
 export const pickedSpeed = signal<string | null>(null);

@@ -1,11 +1,24 @@
 // Which network is open: from the address, from the last visit, or a new one.
-import { batch } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { ApiError, about, answer, client, type Schemas } from "../api/client";
 import { watch } from "../api/live";
 import { keyring } from "./keyring";
 import { catalog, connected, failure, key, networkId, report, show, unavailable } from "./network";
 
+export const SCREENS = { train: "Train", step: "Step", landscape: "Landscape" };
+export type ScreenName = keyof typeof SCREENS | "practice";
+export const screen = signal<ScreenName>("train");
+
 let stopWatching = () => {};
+
+const addressOf = (id: string) =>
+  `/n/${id}${screen.value === "train" ? "" : `?screen=${screen.value}`}`;
+
+export function showScreen(name: ScreenName): void {
+  if (name === screen.value) return;
+  screen.value = name;
+  history.pushState(null, "", addressOf(networkId.value));
+}
 
 export function start(): void {
   addEventListener("popstate", followAddress);
@@ -13,6 +26,10 @@ export function start(): void {
 }
 
 async function followAddress(): Promise<void> {
+  const named = new URLSearchParams(location.search).get("screen") ?? "";
+  screen.value = [...Object.keys(SCREENS), "practice"].includes(named)
+    ? (named as ScreenName)
+    : "train";
   try {
     await Promise.all([loadCatalog(), openAddressed()]);
   } catch (error) {
@@ -29,7 +46,7 @@ async function openAddressed(): Promise<void> {
   if (!id) return openLatest();
   const offered = new URLSearchParams(location.hash.slice(1)).get("key");
   if (offered) {
-    history.replaceState(null, "", `/n/${id}`);
+    history.replaceState(null, "", addressOf(id));
     await acceptKey(id, offered);
   }
   open(id, "replace");
@@ -60,7 +77,7 @@ export async function openLatest(): Promise<void> {
 
 export function open(id: string, entry: "push" | "replace" = "push"): void {
   stopWatching();
-  history[`${entry}State`](null, "", `/n/${id}`);
+  history[`${entry}State`](null, "", addressOf(id));
   if (entry === "push") failure.value = null;
   const ownKey = keyring.keyOf(id);
   if (ownKey) keyring.setLast(id);
@@ -87,6 +104,11 @@ function adopt(created: Schemas["NewNetwork"], entry: "push" | "replace"): void 
 
 export async function createNetwork(entry: "push" | "replace" = "push"): Promise<void> {
   adopt(await answer(client.POST("/api/networks", { body: {} })), entry);
+}
+
+/** Open a network made from a spec. The one that was open stays in My networks. */
+export async function createFrom(body: Schemas["SpecRequest"]): Promise<void> {
+  adopt(await answer(client.POST("/api/networks", { body })), "push");
 }
 
 export async function copyNetwork(): Promise<void> {

@@ -1,10 +1,11 @@
 // What the pointer or the keyboard is on, and the numbers that the server gives for it.
-import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { about, answer, client } from "../api/client";
 import { Numbers } from "../api/messages";
 import type { Part } from "../draw/diagramLayout";
 import type { Address } from "./actions";
-import { frame, networkId, ready, running, scene } from "./network";
+import { following } from "./following";
+import { networkId, ready, running, scene } from "./network";
 
 export const hovered = signal<Part | null>(null);
 export const focused = signal<Part | null>(null);
@@ -18,11 +19,16 @@ export const spot = signal<number[] | null>(null);
 /** The weight picked by its numbers, in a layer too wide to draw. */
 export const picked = signal<Address | null>(null);
 
-const outline = computed(() =>
+export type NeuronPlace = { layer: number; unit: number };
+/** The neuron that was clicked last. It gets the 3D view, and a line to drag on the map. */
+export const pinned = signal<NeuronPlace | null>(null);
+
+/** Changes when the open network, or its shape, does. */
+export const outline = computed(() =>
   ready.value ? JSON.stringify([networkId.value, scene.value.inputs, scene.value.columns]) : "",
 );
 outline.subscribe(() => {
-  hovered.value = focused.value = editing.value = spot.value = picked.value = null;
+  hovered.value = focused.value = editing.value = spot.value = picked.value = pinned.value = null;
   shownOutput.value = 0;
 });
 
@@ -35,49 +41,27 @@ export const enlarged = computed(() => {
   return unit > 0 ? { layer: scene.value.columns.length - 1, unit } : null;
 });
 
-/** Ask again at each new picture, one call at a time, so that a shown number never goes stale. */
-function following<Question, Answer>(
-  question: ReadonlySignal<Question | null>,
-  ask: (question: Question) => Promise<Answer>,
-): ReadonlySignal<{ question: Question; answer: Answer } | null> {
-  const result = signal<{ question: Question; answer: Answer } | null>(null);
-  let busy = false;
-  let behind = false;
-
-  async function refresh() {
-    behind = true;
-    if (busy) return;
-    busy = true;
-    while (behind) {
-      behind = false;
-      const asked = question.peek();
-      const got = asked === null ? null : await ask(asked).catch(() => null);
-      const wanted = asked !== null && got !== null && question.peek() !== null;
-      result.value = wanted ? { question: asked, answer: got } : null;
-    }
-    busy = false;
-  }
-
-  effect(() => {
-    if (question.value === null) result.value = null;
-    else if (frame.value) queueMicrotask(refresh);
-  });
-  return result;
-}
-
-export const enlargedValues = following(enlarged, async (neuron) => {
-  const resolution = scene.value.inputs === 1 ? 257 : running.value ? 49 : 97;
-  const params = { path: { id: networkId.value }, query: { ...neuron, resolution } };
+/** Fetch one neuron's activation, or its weighted sum, over the inputs. */
+export async function neuronSurface(
+  neuron: NeuronPlace,
+  resolution: number,
+  value: "a" | "z" = "a",
+) {
+  const params = { path: { id: networkId.value }, query: { ...neuron, resolution, value } };
   const { x, y, values } = await answer(client.GET("/api/networks/{id}/surface", { params }));
   return new Numbers(values.flat(2), y.length, x.length);
-});
+}
+
+export const enlargedValues = following(enlarged, (neuron) =>
+  neuronSurface(neuron, scene.value.inputs === 1 ? 257 : running.value ? 49 : 97),
+).result;
 
 export const prediction = following(spot, (place) => {
   const body = { inputs: [[...place, ...scene.value.held]] };
   return answer(client.POST("/api/networks/{id}/predict", { ...about(networkId.value), body }));
-});
+}).result;
 
 export const pickedWeight = following(picked, (query) => {
   const params = { path: { id: networkId.value }, query };
   return answer(client.GET("/api/networks/{id}/parameter", { params }));
-});
+}).result;

@@ -1,10 +1,17 @@
-import { createNetwork } from "../state/navigation";
+import { createNetwork, screen } from "../state/navigation";
 import { connected, networkId, ready, report, unavailable } from "../state/network";
 import { Button } from "./controls/Button";
 import { HelpTip } from "./controls/HelpTip";
+import { later } from "./controls/later";
 import { Header } from "./Header";
 import { Notices } from "./Notices";
 import { TrainScreen } from "./train/TrainScreen";
+
+const LATER_SCREENS = {
+  step: later(async () => (await import("./step/StepScreen")).StepScreen),
+  practice: later(async () => (await import("./practice/PracticeScreen")).PracticeScreen),
+  landscape: later(async () => (await import("./landscape/LandscapeScreen")).LandscapeScreen),
+};
 
 function Screen() {
   if (unavailable.value) {
@@ -22,7 +29,8 @@ function Screen() {
       </main>
     );
   }
-  if (ready.value) return <TrainScreen key={networkId.value} />;
+  const Shown = screen.value === "train" ? TrainScreen : LATER_SCREENS[screen.value];
+  if (ready.value) return <Shown key={networkId.value} />;
   return <main class="empty">{connected.value ? "" : "Waiting for the server…"}</main>;
 }
 

@@ -1,11 +1,18 @@
 import { useSignalEffect } from "@preact/signals";
 import { patch } from "../state/actions";
+import { SCREENS, type ScreenName, screen, showScreen } from "../state/navigation";
 import { canEdit, ready, spec, unavailable } from "../state/network";
 import { dark, toggleTheme } from "../state/theme";
 import { Button, Icon } from "./controls/Button";
 import { TextInput } from "./controls/Fields";
 import { Menu } from "./controls/Floating";
 import { MyNetworks } from "./MyNetworks";
+
+const SCREEN_HELP: Record<string, string> = {
+  train: "Shape a network and watch it learn.",
+  step: "Go through one update, number by number.",
+  landscape: "See the cost as hills and valleys, and the way that training took.",
+};
 
 function NetworkName() {
   useSignalEffect(() => {
@@ -28,9 +35,18 @@ export function Header() {
     <header class="header">
       <h1>chalknet</h1>
       <nav aria-label="Screens">
-        <span class="tab" aria-current="page">
-          Train
-        </span>
+        {ready.value &&
+          Object.entries(SCREENS).map(([name, label]) => (
+            <Button
+              key={name}
+              class="tab"
+              help={SCREEN_HELP[name] ?? ""}
+              pressed={name === (screen.value === "practice" ? "step" : screen.value)}
+              onClick={() => showScreen(name as ScreenName)}
+            >
+              {label}
+            </Button>
+          ))}
       </nav>
       {ready.value && !unavailable.value && <NetworkName />}
       <div class="header-actions">

@@ -9,7 +9,6 @@ from chalknet.lab.steps.subject import Explanation, Subject
 from chalknet.lab.steps.terms import Equation, Parts, Term, added, fill
 
 
-
 def explain_delta(of: Subject) -> Explanation:
     title, delta = f"How much is {of.neuron} to blame?", of.own("delta")
     if not of.is_output:

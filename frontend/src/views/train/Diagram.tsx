@@ -5,7 +5,7 @@ import type { Context } from "../../draw/bitmap";
 import { drawDiagram } from "../../draw/diagram";
 import { type DiagramLayout, layOut, type Part } from "../../draw/diagramLayout";
 import { frame, scene } from "../../state/network";
-import { editing, focused, hovered, picked, pointed } from "../../state/pointer";
+import { editing, focused, hovered, picked, pinned, pointed } from "../../state/pointer";
 import { palette } from "../../state/theme";
 import { ARROWS } from "../controls/arrows";
 import { Canvas } from "../controls/Canvas";
@@ -61,6 +61,7 @@ export function Diagram() {
         ? weightAt(part, cell.value)
         : { layer, unit, source: 0 };
     editing.value = part;
+    if (part.kind === "neuron") pinned.value = { layer, unit };
   }
 
   function press(event: KeyboardEvent) {

@@ -2,7 +2,7 @@ import { computed, useComputed } from "@preact/signals";
 import { useCallback } from "preact/hooks";
 import type { Context } from "../../draw/bitmap";
 import { decimal } from "../../draw/format";
-import { drawAxes, drawPoints, Plot } from "../../draw/plot";
+import { drawAxes, drawPoints, inputNames, Plot } from "../../draw/plot";
 import { drawCurves, drawMap } from "../../draw/surface";
 import { frame, scene, spec } from "../../state/network";
 import { enlarged, enlargedValues, prediction, shownOutput, spot } from "../../state/pointer";
@@ -11,6 +11,7 @@ import { ARROWS } from "../controls/arrows";
 import { Canvas } from "../controls/Canvas";
 import { Tip } from "../controls/Floating";
 import { useSize } from "../controls/useSize";
+import { DecisionLine } from "./DecisionLine";
 import { neuronName } from "./partText";
 
 const STEPS_ACROSS = 24;
@@ -99,14 +100,13 @@ export function OutputPlot() {
     return neuron && !isOutput(neuron.layer) ? Math.ceil(neuron.scale) : 0;
   });
   const plot = useComputed(() => {
-    const { width, height } = size.value;
-    return new Plot(scene.value, width, height, reach.value ? [-reach.value, reach.value] : []);
+    return Plot.ofData(scene.value, size.value, reach.value ? [-reach.value, reach.value] : []);
   });
   const drawBehind = useCallback((context: Context) => drawAnswer(context, plot.value), [plot]);
   const drawData = useCallback(
     (context: Context) => {
       const [data, colours] = [scene.value, palette.value];
-      drawAxes(context, plot.value, data.inputs === 1 ? "y" : "x₂", colours);
+      drawAxes(context, plot.value, inputNames(data), colours);
       drawPoints(context, plot.value, data, isRegression.value, markedOutput.value, colours);
     },
     [plot],
@@ -115,8 +115,8 @@ export function OutputPlot() {
   const pointAt = (x: number, y: number) =>
     plot.value.valuesAt(x, y)?.slice(0, scene.value.axes.length) ?? null;
 
-  function point({ offsetX, offsetY }: PointerEvent) {
-    spot.value = pointAt(offsetX, offsetY);
+  function point({ offsetX, offsetY, target }: PointerEvent) {
+    spot.value = target === ref.current ? pointAt(offsetX, offsetY) : null;
   }
 
   function press(event: KeyboardEvent) {
@@ -151,6 +151,7 @@ export function OutputPlot() {
     >
       <Canvas {...size.value} draw={drawBehind} />
       <Canvas {...size.value} draw={drawData} />
+      <DecisionLine plot={plot.value} />
       <Spot plot={plot.value} within={ref.current} />
     </div>
   );

@@ -14,7 +14,7 @@ interface ValueProps {
   value: number;
 }
 
-function ValueField({ label, address, value }: ValueProps) {
+export function ValueField({ label, address, value }: ValueProps) {
   return (
     <NumberField
       {...{ label, value, step: 0.1, disabled: !canEdit.value }}
@@ -24,7 +24,7 @@ function ValueField({ label, address, value }: ValueProps) {
   );
 }
 
-function ValueWithSlider(props: ValueProps) {
+export function ValueWithSlider(props: ValueProps) {
   const [reach] = useState(Math.max(4, Math.ceil(Math.abs(props.value) * 1.5)));
   const [dragged, setDragged] = useState<number | null>(null);
   return (
@@ -32,7 +32,7 @@ function ValueWithSlider(props: ValueProps) {
       <ValueField {...props} />
       <input
         type="range"
-        aria-label="Slide the value"
+        aria-label={`Slide: ${props.label}`}
         aria-description="Drag to see what this one number does."
         {...{ min: -reach, max: reach, step: reach / 200, disabled: !canEdit.value }}
         value={dragged ?? props.value}

@@ -101,7 +101,7 @@ function Transport() {
   );
 }
 
-function ViewOnly() {
+export function ViewOnly() {
   return (
     <div class="row">
       <Button

@@ -2,7 +2,7 @@
 import type { Frame, Scene } from "../../api/messages";
 import { biasOf, weightOf } from "../../draw/diagram";
 import { isWide, type Part } from "../../draw/diagramLayout";
-import { count, decimal, signed } from "../../draw/format";
+import { count, decimal, signed, subscript } from "../../draw/format";
 
 export function neuronName(scene: Scene, layer: number, unit: number): string {
   const unnamed = layer === 0 ? `input ${unit + 1}` : `layer ${layer} neuron ${unit + 1}`;
@@ -48,10 +48,7 @@ function formula(scene: Scene, frame: Frame, part: Part): string {
   const terms =
     below && weights && !isWide(below) && at >= 0
       ? below.names.map((name, source) => {
-          const subscript = String(source + 1).replace(/\d/g, (digit) =>
-            "₀₁₂₃₄₅₆₇₈₉".charAt(+digit),
-          );
-          return `${term(weights.at(source, at))}·${part.layer === 1 ? name : `a${subscript}`}`;
+          return `${term(weights.at(source, at))}·${part.layer === 1 ? name : `a${subscript(source)}`}`;
         })
       : [`Σ of ${count(below?.units ?? 0)} weighted inputs`];
   if (bias !== "none") terms.push(term(biasOf(frame, part)));

@@ -1,0 +1,157 @@
+// The cost over a slice: as a contour map or a curve, and as a 3D sheet.
+import { extent, quantile, range } from "d3-array";
+import type { Schemas } from "../api/client";
+import { Numbers } from "../api/messages";
+import { bitmap, type Context, stretchGrid, traceCurve } from "./bitmap";
+import { type Palette, pixelColour } from "./palette";
+import { around, drawAxes, Plot, type Range, type Size } from "./plot";
+import type { Space } from "./space";
+import { clipped, traceContour } from "./surface";
+
+type Landscape = Schemas["Landscape"];
+
+const CONTOURS = 14;
+const ARROW_PIXELS = 46;
+const ends = (axis: number[]): Range => [axis[0] ?? 0, axis.at(-1) ?? 1];
+
+/** Costs span orders of magnitude, so colours and contours follow a logarithm. */
+function heightScale(costs: number[]): (cost: number) => number {
+  const [low = 0, high = 1] = extent(costs);
+  const floor = Math.max(1e-300, (quantile(costs, 0.03) ?? low) - low, (high - low) / 1000);
+  return (cost) => Math.log1p((cost - low) / floor) / (Math.log1p((high - low) / floor) || 1);
+}
+
+const heightPixel = (palette: Palette, height: number) =>
+  palette.heights[Math.round(Math.max(0, Math.min(1, height)) * 110)] ?? 0;
+
+export function landscapePlot({ x, y, values }: Landscape, size: Size): Plot {
+  return new Plot(ends(x), y ? ends(y) : around(values.flat(), 0.08), size, Boolean(y));
+}
+
+export function drawLandscape(
+  context: Context,
+  plot: Plot,
+  landscape: Landscape,
+  names: string[],
+  palette: Palette,
+): void {
+  const { x, y, values, path, path_costs, gradient } = landscape;
+  const costs = values.flat();
+  drawAxes(context, plot, y ? names : [names[0] ?? "", "cost"], palette);
+  clipped(context, plot, () => {
+    if (y) {
+      const heights = costs.map(heightScale(costs));
+      const pixel = (index: number) => heightPixel(palette, heights[index] ?? 0);
+      stretchGrid(context, bitmap(x.length, y.length, pixel), plot.box);
+      context.beginPath();
+      for (const level of range(1, CONTOURS)) {
+        traceContour(
+          context,
+          plot,
+          heights,
+          new Numbers(heights, y.length, x.length),
+          level / CONTOURS,
+        );
+      }
+    } else traceCurve(context, costs, plot.box, plot.toY);
+    context.strokeStyle = y ? `${palette.ink}55` : palette.test;
+    context.lineWidth = y ? 1 : 3;
+    context.stroke();
+
+    const pixels = path.map(
+      ([across = 0, up], index) =>
+        [plot.toX(across), plot.toY(up ?? path_costs[index] ?? 0)] as const,
+    );
+    context.beginPath();
+    for (const place of pixels) context.lineTo(...place);
+    context.strokeStyle = context.fillStyle = palette.ink;
+    context.lineWidth = 2;
+    if (y) context.stroke();
+    for (const place of pixels) dot(context, ...place, 2.2);
+
+    const [here = [0, 0] as const] = pixels.slice(-1);
+    const [across = 0, up = across ** 2] = gradient;
+    drawArrow(
+      context,
+      ...here,
+      plot.toX(0) - plot.toX(across),
+      plot.toY(0) - plot.toY(up),
+      palette,
+    );
+    context.fillStyle = palette.pointer;
+    context.strokeStyle = palette.ink;
+    context.lineWidth = 2;
+    dot(context, ...here, 7);
+    context.stroke();
+  });
+}
+
+function dot(context: Context, x: number, y: number, radius: number): void {
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+  context.fill();
+}
+
+function drawArrow(
+  context: Context,
+  x: number,
+  y: number,
+  dx: number,
+  dy: number,
+  palette: Palette,
+): void {
+  if (!dx && !dy) return;
+  context.save();
+  context.translate(x, y);
+  context.rotate(Math.atan2(dy, dx));
+  context.strokeStyle = palette.backward;
+  context.lineWidth = 3.5;
+  context.lineCap = context.lineJoin = "round";
+  context.stroke(new Path2D(`M0 0H${ARROW_PIXELS}m-9 -7l9 7l-9 7`));
+  context.restore();
+}
+
+export function landscapeSpace(landscape: Landscape, names: string[], palette: Palette): Space {
+  const { x, y, values, path, path_costs, gradient } = landscape;
+  const costs = values.flat();
+  const scale = heightScale(costs);
+  const ranges = [ends(x), ends(y ?? []), around(costs, 0)] as const;
+  const points = path
+    .map((place, index) => [...place, path_costs[index] ?? 0])
+    .filter((place) =>
+      [0, 1].every(
+        (axis) =>
+          ((place[axis] ?? 0) - (ranges[axis]?.[0] ?? 0)) *
+            ((place[axis] ?? 0) - (ranges[axis]?.[1] ?? 0)) <=
+          0,
+      ),
+    );
+  const [hereX = 0, hereY = 0, cost = 0] = points.at(-1) ?? [];
+  const [gx = 0, gy = 0] = gradient;
+  const step = (0.1 * (ranges[0][1] - ranges[0][0])) / (Math.hypot(gx, gy) || 1);
+  const downhill = [
+    hereX - step * gx,
+    hereY - step * gy,
+    Math.max(ranges[2][0], cost - step * (gx * gx + gy * gy)),
+  ];
+  return {
+    ranges,
+    names: [...names, "cost"],
+    sheet: {
+      heights: new Numbers(costs, values.length, x.length),
+      colour: (height) => pixelColour(heightPixel(palette, scale(height))),
+    },
+    lines: [
+      { points, colour: palette.ink, width: 2, onTop: true },
+      {
+        points: [[hereX, hereY, cost], downhill],
+        colour: palette.backward,
+        width: 3.5,
+        onTop: true,
+      },
+    ],
+    points: [
+      { at: [hereX, hereY, cost], mark: { label: 1, colour: palette.pointer, hollow: false } },
+    ],
+  };
+}

@@ -1,0 +1,145 @@
+// A small 3D picture: a sheet, lines and points in a box, painted from the back to the front.
+import type { Numbers } from "../api/messages";
+import type { Context } from "./bitmap";
+import { tick } from "./format";
+import type { Palette } from "./palette";
+import { drawMark, type Mark, markRadius, type Range, type Size, share } from "./plot";
+
+export type Point = readonly number[];
+export interface Angles {
+  turn: number;
+  tilt: number;
+}
+
+export interface Space {
+  ranges: readonly [Range, Range, Range];
+  names: string[];
+  /** Heights over an even grid of the first two axes. */
+  sheet?: { heights: Numbers; colour(height: number): string };
+  lines?: { points: Point[]; colour: string; width: number; onTop?: boolean }[];
+  points?: { at: Point; mark: Mark }[];
+}
+
+const BOX_HEIGHT = 0.75;
+
+/** Return a function from shares of the three axes to a place on the screen, and its depth. */
+function projector({ turn, tilt }: Angles, { width, height }: Size) {
+  const scale = Math.min(width / 1.62, height / 1.68);
+  return ([x = 0, y = 0, z = 0]: Point) => {
+    const across = (x - 0.5) * Math.cos(turn) - (y - 0.5) * Math.sin(turn);
+    const away = (x - 0.5) * Math.sin(turn) + (y - 0.5) * Math.cos(turn);
+    const up = (z - 0.5) * BOX_HEIGHT;
+    return {
+      x: width / 2 + scale * across,
+      y: height / 2 - scale * (up * Math.cos(tilt) + away * Math.sin(tilt)),
+      depth: away * Math.cos(tilt) - up * Math.sin(tilt),
+    };
+  };
+}
+
+export function drawSpace(
+  context: Context,
+  size: Size,
+  angles: Angles,
+  space: Space,
+  palette: Palette,
+): void {
+  const project = projector(angles, size);
+  const shares = (point: Point) =>
+    space.ranges.map((range, axis) => share(point[axis] ?? 0, range));
+  const trace = (points: Point[]) => {
+    context.beginPath();
+    for (const { x, y } of points.map(project)) context.lineTo(x, y);
+  };
+  const strokeLines = (onTop: boolean) => {
+    for (const line of space.lines ?? []) {
+      if (Boolean(line.onTop) !== onTop) continue;
+      trace(line.points.map(shares));
+      context.strokeStyle = line.colour;
+      context.lineWidth = line.width;
+      context.stroke();
+    }
+  };
+
+  const floor = [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+    [0, 1],
+    [0, 0],
+  ];
+  const leftmost = floor.toSorted((a, b) => project(a).x - project(b).x)[0] ?? [0, 0];
+  context.strokeStyle = palette.muted;
+  for (const edge of [floor, [leftmost, [...leftmost, 1]]]) {
+    trace(edge);
+    context.stroke();
+  }
+  strokeLines(false);
+
+  const pieces: { depth: number; paint(): void }[] = [];
+  const { heights, colour } = space.sheet ?? {};
+  for (let row = 1; heights && colour && row < heights.rows; row++) {
+    for (let column = 1; column < heights.columns; column++) {
+      const corners = floor
+        .slice(1)
+        .map(([left = 0, down = 0]) => [
+          (column - left) / (heights.columns - 1),
+          (row - down) / (heights.rows - 1),
+          Math.max(0, Math.min(1, share(heights.at(row - down, column - left), space.ranges[2]))),
+        ]);
+      const paint = () => {
+        trace(corners);
+        context.closePath();
+        context.fillStyle = colour((heights.at(row, column) + heights.at(row - 1, column - 1)) / 2);
+        context.strokeStyle = `${palette.ink}38`;
+        context.lineWidth = 0.5;
+        context.fill();
+        context.stroke();
+      };
+      pieces.push({ depth: Math.max(...corners.map((corner) => project(corner).depth)), paint });
+    }
+  }
+  const radius = markRadius(space.points?.length ?? 0, Math.min(size.width, size.height) * 0.8);
+  for (const { at, mark } of space.points ?? []) {
+    const { x, y, depth } = project(shares(at));
+    // A point that lies on the sheet is drawn just in front of it.
+    pieces.push({
+      depth: depth - 0.03,
+      paint: () => drawMark(context, mark, x, y, radius, palette),
+    });
+  }
+  for (const piece of pieces.sort((a, b) => b.depth - a.depth)) piece.paint();
+  strokeLines(true);
+
+  const label = (text: string, at: Point, font: string) => {
+    const { x, y } = project(at);
+    const half = context.measureText(text).width / 2;
+    context.font = font;
+    context.fillText(text, Math.max(half + 2, Math.min(size.width - half - 2, x)), y);
+  };
+  const outside = (axis: number) =>
+    project(axis ? [0, 0.5] : [0.5, 0]).depth < project(axis ? [1, 0.5] : [0.5, 1]).depth
+      ? -0.1
+      : 1.1;
+  const [x = 0, y = 0] = leftmost.map((side) => (side ? 1.07 : -0.07));
+  const along = [
+    (at: number) => [at, outside(0)],
+    (at: number) => [outside(1), at],
+    (at: number) => [x, y, at],
+  ];
+  context.textAlign = "center";
+  context.textBaseline = "middle";
+  along.forEach((place, axis) => {
+    const [low = 0, high = 0] = space.ranges[axis] ?? [];
+    context.fillStyle = palette.muted;
+    for (const at of axis === 2 ? [0.25, 1] : [0.1, 0.9]) {
+      label(
+        tick(Number((low + at * (high - low)).toPrecision(2))),
+        place(at),
+        `11px ${palette.font}`,
+      );
+    }
+    context.fillStyle = palette.ink;
+    label(space.names[axis] ?? "", place(axis === 2 ? 0.62 : 0.5), "italic 15px serif");
+  });
+}

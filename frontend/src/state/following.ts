@@ -1,0 +1,48 @@
+import { effect, type ReadonlySignal, signal } from "@preact/signals";
+import { frame } from "./network";
+
+export interface Followed<Question, Answer> {
+  /** The newest answer, with the question that it belongs to. */
+  result: ReadonlySignal<{ question: Question; answer: Answer } | null>;
+  failure: ReadonlySignal<string | null>;
+  refresh(): Promise<void>;
+}
+
+/** Ask again at each new picture, one call at a time, so that a shown number never goes stale. */
+export function following<Question, Answer>(
+  question: ReadonlySignal<Question | null>,
+  ask: (question: Question) => Promise<Answer>,
+): Followed<Question, Answer> {
+  const result = signal<{ question: Question; answer: Answer } | null>(null);
+  const failure = signal<string | null>(null);
+  let busy = false;
+  let behind = false;
+
+  async function refresh() {
+    behind = true;
+    if (busy) return;
+    busy = true;
+    while (behind) {
+      behind = false;
+      const asked = question.peek();
+      if (asked === null) break;
+      try {
+        const answer = await ask(asked);
+        if (question.peek() !== null) result.value = { question: asked, answer };
+        failure.value = null;
+      } catch (error) {
+        // A newer question is waiting, so this one may only have been out of date.
+        if (behind) continue;
+        result.value = null;
+        failure.value = (error as Error).message;
+      }
+    }
+    busy = false;
+  }
+
+  effect(() => {
+    if (question.value === null) result.value = failure.value = null;
+    else if (frame.value) queueMicrotask(refresh);
+  });
+  return { result, failure, refresh };
+}

@@ -1,0 +1,49 @@
+import { signal } from "@preact/signals";
+import { about, answer, client, type Schemas } from "../api/client";
+import { type Address, act, pause, play } from "./actions";
+import { following } from "./following";
+import { networkId, running } from "./network";
+
+export type Landscape = Schemas["Landscape"];
+
+/** The parameters to vary, or none for the plane of the training path. */
+export const varied = signal<Address[] | null>(null);
+
+let last: { parameters: Address[]; landscape: Landscape } | null = null;
+
+/** Axes that are parameters stay put while the network is within them, so that it is seen to move. */
+function steadyRanges(parameters: Address[]): [number, number][] | null {
+  if (last?.parameters !== parameters || parameters.length === 0) return null;
+  const { x, y, path } = last.landscape;
+  const ranges = (y ? [x, y] : [x]).map((axis): [number, number] => [
+    axis[0] ?? 0,
+    axis.at(-1) ?? 0,
+  ]);
+  return isWithin(path.at(-1) ?? [], ranges) ? ranges : null;
+}
+
+const isWithin = (place: number[], ranges: number[][]) =>
+  ranges.every(
+    ([low = 0, high = 0], axis) => (place[axis] ?? 0) >= low && (place[axis] ?? 0) <= high,
+  );
+
+export const landscape = following(varied, async (parameters) => {
+  const resolution = parameters.length === 1 ? 161 : running.value ? 21 : 41;
+  const ask = (ranges: [number, number][] | null) => {
+    const body = { parameters, resolution, ranges };
+    return answer(client.POST("/api/networks/{id}/landscape", { ...about(networkId.value), body }));
+  };
+  const ranges = steadyRanges(parameters);
+  let found = await ask(ranges);
+  if (ranges && !isWithin(found.path.at(-1) ?? [], ranges)) found = await ask(null);
+  last = { parameters, landscape: found };
+  return found;
+});
+
+export async function descendFrom(parameters: Address[], to: number[]): Promise<void> {
+  await pause();
+  await act((call) =>
+    answer(client.POST("/api/networks/{id}/landscape/move", { ...call, body: { parameters, to } })),
+  );
+  play();
+}

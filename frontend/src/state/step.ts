@@ -1,0 +1,72 @@
+// The Step screen: what is chosen, what is pointed at, and the moves. The position is the server's.
+import { computed, signal } from "@preact/signals";
+import { answer, client, type Schemas } from "../api/client";
+import { act } from "./actions";
+import { following } from "./following";
+import { networkId } from "./network";
+
+export type Display = Schemas["Display"];
+export type Term = Schemas["Term"];
+export type MatrixView = Schemas["MatrixView"];
+/** A matrix, or one of its cells. */
+export type Place = Pick<Term, "name" | "layer"> & { cell?: readonly number[] | null };
+
+export interface Focus {
+  row: number;
+  layer?: number;
+  unit: number;
+  source: number;
+  part: "neuron" | "weight" | "bias";
+}
+
+export const FIRST_FOCUS: Focus = { row: 0, unit: 0, source: 0, part: "neuron" };
+export const focus = signal(FIRST_FOCUS);
+export const question = signal<(Focus & { columns: boolean }) | null>(null);
+
+export const display = following(question, (query) => {
+  const params = { path: { id: networkId.value }, query };
+  // The client's types widen tuples to arrays.
+  return answer(client.GET("/api/networks/{id}/step/display", { params })) as Promise<Display>;
+});
+
+export function choose(change: Partial<Focus>): void {
+  focus.value = { ...focus.value, ...change };
+}
+
+export const lit = signal<Place | null>(null);
+
+/** Whether two places meet: the same cell, or a cell and its whole matrix. */
+export const meet = (a: Place, b: Place) =>
+  a.name === b.name &&
+  a.layer === b.layer &&
+  (!a.cell || !b.cell || a.cell.join() === b.cell.join());
+
+/** The terms of the equation that is being explained. */
+export const involved = computed(() => {
+  const [first] = display.result.value?.answer.explanation.equations ?? [];
+  return first ? [first.result, ...first.parts.filter((part) => typeof part !== "string")] : [];
+});
+
+export const zoomed = signal<{ name: string; layer: number; row: number; column: number } | null>(
+  null,
+);
+export const zoom = following(zoomed, (query) => {
+  const params = { path: { id: networkId.value }, query };
+  return answer(client.GET("/api/networks/{id}/step/matrix", { params })) as Promise<MatrixView>;
+}).result;
+
+/** Resolves to whether the step was made. */
+export async function step(move: Schemas["StepBody"]): Promise<boolean> {
+  let made = false;
+  await act(async (call) => {
+    await answer(
+      client.POST("/api/networks/{id}/step", { ...call, body: { ...move, values: "none" } }),
+    );
+    made = true;
+    lit.value = zoomed.value = null;
+    // The explanation moves on to the new phase's layer, and keeps the neuron's number.
+    if (focus.value.layer) choose({ layer: undefined, part: "neuron" });
+    else display.refresh();
+  });
+  return made;
+}

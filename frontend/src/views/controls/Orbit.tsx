@@ -1,0 +1,54 @@
+import type { Signal } from "@preact/signals";
+import { type Angles, drawSpace, type Space } from "../../draw/space";
+import { palette } from "../../state/theme";
+import { ARROWS } from "./arrows";
+import { Canvas } from "./Canvas";
+import { useSize } from "./useSize";
+
+export const FIRST_ANGLES: Angles = { turn: 0.55, tilt: 0.5 };
+
+interface Props {
+  label: string;
+  space: Space;
+  /** Pictures that share this turn together. */
+  angles: Signal<Angles>;
+}
+
+/** A 3D picture that turns when dragged, or with the arrow keys. */
+export function Orbit({ label, space, angles }: Props) {
+  const [ref, size] = useSize();
+
+  function rotate(across: number, down: number) {
+    const { turn, tilt } = angles.value;
+    angles.value = {
+      turn: turn + across,
+      tilt: Math.max(-0.2, Math.min(Math.PI / 2, tilt + down)),
+    };
+  }
+
+  return (
+    <div
+      class="plot orbit"
+      ref={ref}
+      role="application"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys turn it
+      tabIndex={0}
+      aria-label={`${label}. Drag it or use the arrow keys to turn it.`}
+      onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+      onPointerMove={({ currentTarget, pointerId, movementX, movementY }) => {
+        if (currentTarget.hasPointerCapture(pointerId)) rotate(movementX / 120, movementY / 120);
+      }}
+      onKeyDown={(event) => {
+        const arrow = ARROWS[event.key];
+        if (!arrow) return;
+        event.preventDefault();
+        rotate(arrow[0] / 8, arrow[1] / 8);
+      }}
+    >
+      <Canvas
+        {...size.value}
+        draw={(context) => drawSpace(context, size.value, angles.value, space, palette.value)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,231 @@
+import { computed, useSignal } from "@preact/signals";
+import { count, counted, decimal, percent } from "../../draw/format";
+import { drawLandscape, landscapePlot, landscapeSpace } from "../../draw/landscape";
+import type { Address } from "../../state/actions";
+import { descendFrom, type Landscape, landscape, varied } from "../../state/landscape";
+import { canEdit, frame, scene, spec } from "../../state/network";
+import { palette } from "../../state/theme";
+import { ARROWS } from "../controls/arrows";
+import { Canvas } from "../controls/Canvas";
+import { NumberField, SelectField } from "../controls/Fields";
+import { FIRST_ANGLES, Orbit } from "../controls/Orbit";
+import { useSize } from "../controls/useSize";
+import { useWhileShown } from "../controls/useWhileShown";
+import { LearningPanel } from "../train/LearningPanel";
+import { neuronName, weightName } from "../train/partText";
+import { Toolbar } from "../train/Toolbar";
+
+const SLICES = [
+  { name: "0", label: "Along the path", help: "the plane in which training has moved most." },
+  { name: "2", label: "2 parameters" },
+  { name: "1", label: "1 parameter" },
+];
+const parameterCount = computed(() => frame.value.network.parameters);
+
+const fullName = ({ layer, unit, source }: Address) =>
+  typeof source === "number"
+    ? weightName(scene.value, layer, source, unit)
+    : `Bias of ${neuronName(scene.value, layer, unit)}`;
+
+/** The nearest address that the network has. */
+function fitted({ layer: wanted, unit, source }: Address): Address {
+  const { columns } = scene.value;
+  const layer = Math.min(wanted, columns.length - 1);
+  const within = (index: number, column: number) =>
+    Math.min(index, (columns[column]?.units ?? 1) - 1);
+  const isBias = typeof source !== "number" && columns[layer]?.has_biases;
+  return {
+    layer,
+    unit: within(unit, layer),
+    source: isBias ? null : within(source ?? 0, layer - 1),
+  };
+}
+
+function ParameterPicker({
+  title,
+  address,
+  pick,
+}: {
+  title: string;
+  address: Address;
+  pick(to: Address): void;
+}) {
+  const { columns } = scene.value;
+  const { layer, unit, source } = address;
+  return (
+    <fieldset aria-label={title}>
+      <h3>{title}</h3>
+      <NumberField
+        label="Layer"
+        help="Layers count from 1, and the output layer is the last."
+        {...{ value: layer, min: 1, max: columns.length - 1, step: 1 }}
+        onChange={(to) => pick({ ...address, layer: to })}
+      />
+      <NumberField
+        label="Neuron"
+        help="The neuron that the parameter belongs to."
+        {...{ value: unit + 1, min: 1, max: columns[layer]?.units, step: 1 }}
+        onChange={(to) => pick({ ...address, unit: to - 1 })}
+      />
+      <NumberField
+        label="Input (0: bias)"
+        help="Which of the neuron's inputs the weight carries. 0 picks its bias."
+        value={(source ?? -1) + 1}
+        {...{ min: columns[layer]?.has_biases ? 0 : 1, max: columns[layer - 1]?.units, step: 1 }}
+        onChange={(to) => pick({ ...address, source: to ? to - 1 : null })}
+      />
+    </fieldset>
+  );
+}
+
+interface Shown {
+  found: Landscape;
+  parameters: Address[];
+  names: string[];
+}
+
+function FlatView({ found, parameters, names }: Shown) {
+  const [ref, size] = useSize();
+  const cursor = useSignal<[number, number] | null>(null);
+  const plot = landscapePlot(found, size.value);
+
+  function descend([x, y]: [number, number]) {
+    const place = plot.valuesAt(x, y);
+    if (place && canEdit.value) descendFrom(parameters, place.slice(0, found.y ? 2 : 1));
+  }
+
+  function press(event: KeyboardEvent) {
+    const { x, y, width, height } = plot.box;
+    const [across, down] = cursor.value ?? [x + width / 2, y + height / 2];
+    const arrow = ARROWS[event.key];
+    if (event.key === "Enter") descend([across, down]);
+    if (!arrow) return;
+    event.preventDefault();
+    const next: [number, number] = [
+      across + (arrow[0] * width) / 20,
+      down + (arrow[1] * height) / 20,
+    ];
+    if (plot.valuesAt(...next)) cursor.value = next;
+  }
+
+  return (
+    <div
+      class="plot"
+      ref={ref}
+      role="application"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys and Enter pick a place
+      tabIndex={0}
+      aria-label="The cost landscape. Click a place, or use the arrow keys and Enter, to descend from it."
+      onClick={({ offsetX, offsetY }) => descend([offsetX, offsetY])}
+      onKeyDown={press}
+      onBlur={() => {
+        cursor.value = null;
+      }}
+    >
+      <Canvas
+        {...size.value}
+        draw={(context) => drawLandscape(context, plot, found, names, palette.value)}
+      />
+      {cursor.value && (
+        <div class="spot" style={{ left: `${cursor.value[0]}px`, top: `${cursor.value[1]}px` }} />
+      )}
+    </div>
+  );
+}
+
+function Legend({ found, parameters }: Shown) {
+  const { l1, l2 } = spec.value.training;
+  const others = parameterCount.value - parameters.length;
+  const held = parameters.length
+    ? others > 0
+      ? `The other ${counted(others, "parameter")} ${others === 1 ? "is" : "are"} held fixed at the present values, so the landscape shifts as training moves them.`
+      : "The network has no other parameters, so this is its whole landscape."
+    : found.path.length > 1
+      ? `This plane through the network holds ${percent(found.path_share)} of its path. Every other direction is held fixed.`
+      : "There is no path yet, so the first direction follows the gradient. Every other direction is held fixed.";
+  return (
+    <div class="legend">
+      <p>{held}</p>
+      <p class="note">
+        The cost is the loss{l1 || l2 ? " plus the penalty" : ""} on {count(found.rows)} training
+        rows. The yellow dot is the network, black is its path, and the violet arrow points against
+        the gradient.
+        {canEdit.value && " Click the map to move there and descend."}
+      </p>
+    </div>
+  );
+}
+
+function Pictures() {
+  const angles = useSignal(FIRST_ANGLES);
+  const loaded = landscape.result.value;
+  if (!loaded) return <p class="note">{landscape.failure.value}</p>;
+  const { question: parameters, answer: found } = loaded;
+  const names = parameters.length
+    ? parameters.map(fullName)
+    : ["widest direction", "second direction"];
+  const shown = { found, parameters, names };
+  const short = parameters.length ? ["across", "up"] : ["widest", "second"];
+  return (
+    <>
+      <div class="row">
+        <h2>Cost landscape</h2>
+        <span>
+          Cost here <b>{decimal(found.path_costs.at(-1) ?? 0, 4)}</b>
+        </span>
+      </div>
+      <div class="landscape-pictures">
+        <FlatView {...shown} />
+        {found.y && (
+          <Orbit
+            label="The cost landscape in 3D"
+            space={landscapeSpace(found, short, palette.value)}
+            angles={angles}
+          />
+        )}
+      </div>
+      <Legend {...shown} />
+    </>
+  );
+}
+
+export function LandscapeScreen() {
+  const axes = useSignal(Math.min(2, parameterCount.peek()));
+  const second = (scene.value.columns[0]?.units ?? 1) > 1 ? 1 : null;
+  const picks = useSignal<Address[]>([0, second].map((source) => ({ layer: 1, unit: 0, source })));
+  const parameters = picks.value.slice(0, axes.value).map(fitted);
+  useWhileShown(varied, parameters);
+  return (
+    <main class="train landscape">
+      <Toolbar />
+      <div class="settings">
+        <section class="panel" aria-label="Slice">
+          <h2>Slice</h2>
+          <SelectField
+            label="Vary"
+            help="What the landscape is drawn over."
+            value={String(axes.value)}
+            choices={SLICES}
+            onChange={(name) => {
+              axes.value = Number(name);
+            }}
+          />
+          {parameters.map((address, axis) => (
+            <ParameterPicker
+              key={axis}
+              title={axis ? "Up" : "Across"}
+              address={address}
+              pick={(to) => {
+                picks.value = picks.value.with(axis, to);
+              }}
+            />
+          ))}
+        </section>
+        <LearningPanel />
+      </div>
+      <section class="panel output" aria-label="Cost landscape">
+        <Pictures />
+      </section>
+    </main>
+  );
+}

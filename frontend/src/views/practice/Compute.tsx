@@ -1,0 +1,192 @@
+// One update of a small network, with every value left for the student to work out.
+import type { Schemas } from "../../api/client";
+import { parseNumber } from "../../draw/format";
+import { createFrom, showScreen } from "../../state/navigation";
+import { catalog, report } from "../../state/network";
+import {
+  type ExerciseSpec,
+  exercise,
+  give,
+  startExercise,
+  verdicts,
+  work,
+} from "../../state/practice";
+import type { Term } from "../../state/step";
+import { Button } from "../controls/Button";
+import { NumberField, SelectField, TextInput } from "../controls/Fields";
+import { useLinked, written } from "../maths/linked";
+import { Sign } from "../maths/Sign";
+import { StepDiagram } from "../step/StepDiagram";
+
+const ACTIVATIONS = ["relu", "sigmoid", "tanh"];
+const MEANINGS: Record<string, (term: Term) => string> = {
+  z: (term) => `Sum of hidden neuron ${unitOf(term)}`,
+  a: (term) =>
+    term.layer === 1 ? `Output of hidden neuron ${unitOf(term)}` : "The network's output",
+  L: () => "The loss",
+  delta: (term) => (term.layer === 1 ? `δ of hidden neuron ${unitOf(term)}` : "δ of the output"),
+  grad_w: (term) => `Gradient, ${weightOf(term)}`,
+  new_w: (term) => `New weight, ${weightOf(term)}`,
+};
+const unitOf = ({ cell }: Term) => (cell?.[1] ?? 0) + 1;
+const weightOf = (term: Term) => {
+  const source = (term.cell?.[0] ?? 0) + 1;
+  return term.layer === 1
+    ? `input ${source} → hidden ${unitOf(term)}`
+    : `hidden ${source} → output`;
+};
+const meaning = (term: Term) => MEANINGS[term.name]?.(term) ?? "";
+
+/** The diagram's numbers: what is given, and what has been worked out. */
+function drawnLayers({ data, layers }: ExerciseSpec, known: Term[]): Schemas["DrawnLayer"][] {
+  const inputs = { units: 2, drawn: [0, 1], neurons: { x: data.inputs[0] ?? [] }, edges: {} };
+  return [
+    inputs,
+    ...layers.map(({ weights, biases }, index) => {
+      const neurons: Record<string, number[]> = { b: biases };
+      if (index === layers.length - 1) neurons.y = data.targets[0] ?? [];
+      for (const { name, layer, cell, value } of known) {
+        if (layer !== index + 1) continue;
+        neurons[name] ??= [];
+        neurons[name][cell?.[1] ?? 0] = value;
+      }
+      return {
+        units: biases.length,
+        drawn: biases.map((_, unit) => unit),
+        neurons,
+        edges: { w: weights },
+      };
+    }),
+  ];
+}
+
+function Task({ spec }: { spec: ExerciseSpec }) {
+  const hidden = catalog.value.activations.find(({ name }) => name === spec.layers[0]?.activation);
+  return (
+    <p class="sentence">
+      The hidden neurons use {hidden?.label}, {hidden?.formula}. The output neuron is linear. The
+      loss is ½·(output − target)², and the learning rate is {spec.training.learning_rate}. Two
+      decimals are enough.
+    </p>
+  );
+}
+
+function Question({ id, term }: { id: string; term: Term }) {
+  const typed = work.value.typed[id] ?? "";
+  const verdict = typed ? verdicts.value[id] : undefined;
+  const unreadable = typed && !Number.isFinite(parseNumber(typed, false));
+  const { name, layer, cell } = term;
+  return (
+    <li {...useLinked({ name, layer, cell }, "question")}>
+      <span class="note">{meaning(term)}</span>
+      <Sign {...{ name, layer, cell }} />
+      <TextInput
+        label={meaning(term)}
+        help="Type your answer and press Enter or Tab."
+        value={typed}
+        onChange={(text) => give(id, text.trim())}
+      />
+      <span class={verdict?.right ? "verdict right" : "verdict"} role="status">
+        {unreadable
+          ? "✗ That is not a number."
+          : verdict && (verdict.right ? "✓" : `✗ ${verdict.message}`)}
+      </span>
+    </li>
+  );
+}
+
+function Sheet({ spec, terms, isKey }: { spec: ExerciseSpec; terms: Term[]; isKey?: boolean }) {
+  return (
+    <section class="sheet">
+      <h2>
+        {isKey ? "Answer key" : "Worksheet"}: one update by hand (seed {work.value.seed})
+      </h2>
+      <Task spec={spec} />
+      <StepDiagram
+        layers={drawnLayers(spec, isKey ? terms : [])}
+        row={0}
+        decimals={2}
+        size={{ width: 640, height: 230 }}
+      />
+      <ol>
+        {terms.map((term) => (
+          <li key={meaning(term)}>
+            <span>{meaning(term)}</span>
+            <Sign {...term} />
+            <b>= {isKey && written(term.value)}</b>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+export function Compute() {
+  if (!exercise.value) return null;
+  const { spec, questions } = exercise.value;
+  const { seed, activation } = work.value;
+  const entries = Object.entries(questions);
+  const solved = entries.filter(([id]) => verdicts.value[id]?.right).map(([, term]) => term);
+  const terms = Object.values(questions);
+
+  async function stepThrough() {
+    await createFrom(spec);
+    showScreen("step");
+  }
+
+  return (
+    <>
+      <section class="panel step-network" aria-label="Exercise">
+        <div class="row wrapping">
+          <NumberField
+            label="Exercise seed"
+            help="The same seed always gives the same exercise, so a class can share one."
+            {...{ value: seed, min: 0, max: 1e9, step: 1 }}
+            onChange={(to) => startExercise({ seed: to })}
+          />
+          <SelectField
+            label="Activation"
+            help="The hidden neurons' activation. ReLU needs no calculator."
+            value={activation}
+            choices={catalog.value.activations.filter(({ name }) => ACTIVATIONS.includes(name))}
+            onChange={(to) => startExercise({ activation: to as typeof activation })}
+          />
+        </div>
+        <Task spec={spec} />
+        <StepDiagram layers={drawnLayers(spec, solved)} row={0} decimals={2} />
+        <div class="row wrapping">
+          <Button
+            help="Start the exercise with the next seed."
+            onClick={() => startExercise({ seed: seed + 1 })}
+          >
+            Another exercise
+          </Button>
+          <Button
+            help="Open this exercise as a network, and see its solution phase by phase."
+            onClick={() => stepThrough().catch(report)}
+          >
+            Step through it
+          </Button>
+          <Button
+            help="Print this exercise, with its answer key on a second page."
+            onClick={() => print()}
+          >
+            Print worksheet
+          </Button>
+        </div>
+      </section>
+      <section class="panel questions" aria-label="Questions">
+        <h2>
+          {solved.length} of {entries.length} right
+        </h2>
+        <ol>
+          {entries.map(([id, term]) => (
+            <Question key={`${seed} ${activation} ${id}`} {...{ id, term }} />
+          ))}
+        </ol>
+      </section>
+      <Sheet {...{ spec, terms }} />
+      <Sheet {...{ spec, terms }} isKey />
+    </>
+  );
+}

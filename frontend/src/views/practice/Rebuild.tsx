@@ -1,0 +1,85 @@
+// The whole-pass picture with its labels taken out, to be put back from memory.
+import { shuffle } from "d3-array";
+import { useState } from "preact/hooks";
+import { Button } from "../controls/Button";
+import { Fit } from "../controls/Fit";
+import { passLabels, WholePass } from "../step/WholePass";
+
+const ACTIVATIONS = ["tanh", "sigmoid"];
+
+export function Rebuild() {
+  const labels = passLabels(ACTIVATIONS);
+  const [order] = useState(() => shuffle(labels.map((_, index) => index)));
+  /** For each place, the label that lies there. */
+  const [placed, setPlaced] = useState<Record<number, number | undefined>>({});
+  const [held, hold] = useState<number | null>(null);
+  const [checked, setChecked] = useState(false);
+  const isRight = (place: number) => labels[placed[place] ?? -1]?.text === labels[place]?.text;
+  const right = labels.filter((_, place) => isRight(place)).length;
+
+  function put(place: number) {
+    setPlaced({ ...placed, [place]: held ?? undefined });
+    hold(null);
+    setChecked(false);
+  }
+
+  const slot = (_: unknown, place: number) => {
+    const label = labels[placed[place] ?? -1];
+    return (
+      <Button
+        class={`slot ${checked && label ? (isRight(place) ? "right" : "wrong") : ""}`}
+        label={`Place ${place + 1}: ${label?.text ?? "empty"}`}
+        help="Put the chosen label here, or with none chosen take this one back."
+        onClick={() => put(place)}
+      >
+        {label?.content}
+      </Button>
+    );
+  };
+
+  return (
+    <section class="panel rebuild" aria-label="Rebuild the picture">
+      <p class="sentence">
+        This network has one tanh layer and a sigmoid output. Click a label, then its place. The
+        forward path is on top, the error flows back beneath it, and each layer's weight gradient is
+        at the bottom.
+      </p>
+      <Fit largest={24} smallest={12}>
+        <WholePass activations={ACTIVATIONS} slot={slot} />
+      </Fit>
+      <div class="row wrapping chips">
+        {order
+          .filter((index) => !Object.values(placed).includes(index))
+          .map((index) => (
+            <Button
+              key={index}
+              label={`Label ${labels[index]?.text}`}
+              help="Choose this label, then click its place."
+              pressed={held === index}
+              onClick={() => hold(held === index ? null : index)}
+            >
+              {labels[index]?.content}
+            </Button>
+          ))}
+      </div>
+      <div class="row">
+        <Button
+          class="primary"
+          help="Mark the labels that you have placed."
+          onClick={() => setChecked(true)}
+        >
+          Check
+        </Button>
+        <Button help="Take every label back." onClick={() => setPlaced({})}>
+          Start again
+        </Button>
+        <b role="status">
+          {checked &&
+            (right === labels.length
+              ? "✓ The whole pass, from memory."
+              : `${right} of ${labels.length} in the right place`)}
+        </b>
+      </div>
+    </section>
+  );
+}

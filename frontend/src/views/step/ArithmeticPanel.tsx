@@ -1,0 +1,164 @@
+// The chosen neuron's or weight's arithmetic: the formula, the numbers put in, and the result.
+import type { Schemas } from "../../api/client";
+import { type Context, traceCurve } from "../../draw/bitmap";
+import { around, drawAxes, Plot } from "../../draw/plot";
+import { clipped } from "../../draw/surface";
+import { notation } from "../../state/notation";
+import { choose, type Display, focus, type Term } from "../../state/step";
+import { palette } from "../../state/theme";
+import { Button } from "../controls/Button";
+import { Canvas } from "../controls/Canvas";
+import { Fit } from "../controls/Fit";
+import { useSize } from "../controls/useSize";
+import { useLinked, written } from "../maths/linked";
+import { Sign } from "../maths/Sign";
+import { ValueField } from "../train/ParameterEditor";
+
+const PER_ROW = ["x", "a", "kept", "delta"];
+
+function SignOf({ term, withRow }: { term: Term; withRow?: boolean }) {
+  const { name, layer, cell } = term;
+  return (
+    <span {...useLinked({ name, layer, cell }, "term")}>
+      <Sign {...{ name, layer, cell, withRow }} />
+    </span>
+  );
+}
+
+function NumberOf({
+  term: { name, layer, cell, value, places },
+  bare,
+}: {
+  term: Term;
+  bare?: boolean;
+}) {
+  const text = written(value, places);
+  return (
+    <span {...useLinked({ name, layer, cell }, "term")}>
+      {value < 0 && !bare ? `(${text})` : text}
+    </span>
+  );
+}
+
+function Equation({ equation: { result, parts } }: { equation: Schemas["Equation"] }) {
+  const terms = parts.filter((part) => typeof part !== "string");
+  const rows = terms.filter(({ name }) => PER_ROW.includes(name)).map(({ cell }) => cell?.[0]);
+  const withRow = new Set(rows).size > 1;
+  const line = (show: (term: Term, index: number) => preact.ComponentChild) =>
+    parts.map((part, index) =>
+      typeof part === "string" ? part.replace(" · ", "\u00a0·\u00a0") : show(part, index),
+    );
+  return (
+    <div class={parts.length ? "equation" : "equation given"}>
+      <SignOf term={result} />
+      <div>
+        {parts.length > 0 && (
+          <span class="formula">
+            ={" "}
+            {line((term, key) => (
+              <SignOf key={key} {...{ term, withRow }} />
+            ))}
+          </span>
+        )}
+        {terms.length > 0 && (
+          <span class="numbers">
+            ={" "}
+            {line((term, key) => (
+              <NumberOf key={key} term={term} />
+            ))}
+          </span>
+        )}
+        <b class="result">
+          = <NumberOf term={result} bare />
+        </b>
+      </div>
+    </div>
+  );
+}
+
+function CurveFigure({ curve: { z, a, point, slope } }: { curve: Schemas["Curve"] }) {
+  const [ref, size] = useSize();
+  function draw(context: Context) {
+    const colours = palette.value;
+    const plot = new Plot(around(z, 0), around(a, 0.15), size.value, false);
+    const [x = 0, y = 0] = point;
+    drawAxes(context, plot, notation.value.netAndOut ? ["net", "out"] : ["z", "a"], colours);
+    clipped(context, plot, () => {
+      const tangent = plot.xRange.map((end) => y + slope * (end - x));
+      for (const [values, colour, dash] of [
+        [a, colours.ink, []],
+        [tangent, colours.backward, [6, 4]],
+      ] as const) {
+        traceCurve(context, values, plot.box, plot.toY);
+        context.setLineDash(dash);
+        context.strokeStyle = colour;
+        context.lineWidth = 2.5;
+        context.stroke();
+      }
+    });
+    context.beginPath();
+    context.arc(plot.toX(x), plot.toY(y), 6, 0, 2 * Math.PI);
+    context.fillStyle = colours.pointer;
+    context.strokeStyle = colours.ink;
+    context.fill();
+    context.stroke();
+  }
+  return (
+    <div
+      class="plot curve"
+      ref={ref}
+      role="img"
+      aria-label={`The activation's curve. Its slope here is ${written(slope)}.`}
+    >
+      <Canvas {...size.value} draw={draw} />
+    </div>
+  );
+}
+
+function ChosenValue({ shown: { focus: address, layers } }: { shown: Display }) {
+  const [below, own] = layers.slice(address.layer - 1, address.layer + 1);
+  const unit = own?.drawn.indexOf(address.unit) ?? 0;
+  const value =
+    typeof address.source === "number"
+      ? (own?.edges.new_w ?? own?.edges.w)?.[below?.drawn.indexOf(address.source) ?? 0]?.[unit]
+      : (own?.neurons.new_b ?? own?.neurons.b)?.[unit];
+  return (
+    <>
+      <ValueField label="Value" address={address} value={value ?? 0} />
+      <Button
+        class="quiet"
+        help="Return to the present phase."
+        onClick={() => choose({ layer: undefined, part: "neuron" })}
+      >
+        Close
+      </Button>
+    </>
+  );
+}
+
+export function ArithmeticPanel({ shown }: { shown: Display }) {
+  const { title, sentence, equations, curve } = shown.explanation;
+  return (
+    <section class="panel arithmetic" aria-label="Arithmetic">
+      <div class="row">
+        <h2 aria-live="polite">
+          {shown.position < 0 && focus.value.part === "neuron"
+            ? "Press Next to send these numbers in"
+            : title}
+        </h2>
+        {focus.value.part !== "neuron" && <ChosenValue shown={shown} />}
+      </div>
+      <p class="sentence">{sentence}</p>
+      <div class="working">
+        <Fit key={curve ? "beside" : "alone"} largest={27} smallest={14}>
+          <div class={equations.length > 1 ? "equations several" : "equations"}>
+            {equations.map((equation, index) => (
+              <Equation key={index} equation={equation} />
+            ))}
+          </div>
+        </Fit>
+        {curve && <CurveFigure curve={curve} />}
+      </div>
+    </section>
+  );
+}

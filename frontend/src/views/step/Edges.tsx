@@ -1,0 +1,103 @@
+// One layer's edges, with their weights or gradients, and the values that travel along them.
+import type { Box } from "../../draw/bitmap";
+import { involved, lit, meet } from "../../state/step";
+import { written } from "../maths/linked";
+import { Cell, type Layer, type Props } from "./diagramParts";
+
+const MOST_LABELLED = 6;
+
+export function Edges({
+  at,
+  from,
+  to,
+  cell,
+  props,
+}: {
+  at: number;
+  from: Box[];
+  to: Box[];
+  cell: number;
+  props: Props;
+}) {
+  const { layers, row, phase, layer, position, choose } = props;
+  const [below, { edges, drawn, neurons }] = [layers[at - 1] as Layer, layers[at] as Layer];
+  const name = phase === "update" ? "new_w" : phase === "gradient" && layer === at ? "grad_w" : "w";
+  const backward = phase === "delta" && layer === at - 1;
+  const travels = backward || (phase === "sum" && layer === at);
+  const few = from.length * to.length <= MOST_LABELLED;
+
+  const all = from.flatMap((start, i) =>
+    to.map((end, j) => {
+      const [source = 0, unit = 0] = [below.drawn[i], drawn[j]];
+      const place = { name, layer: at, cell: [source, unit] };
+      const [x1, y1] = [start.x + start.width, start.y + start.height / 2];
+      const [x2, y2] = [end.x, end.y + end.height / 2];
+      const isInvolved = involved.value.some((term) =>
+        meet({ ...term, name: term.name.replace(/^(grad|new)_/, "") }, { ...place, name: "w" }),
+      );
+      const isLit = Boolean(lit.value?.cell && meet(lit.value, place));
+      const carried = backward ? neurons.delta?.[j] : (below.neurons.a ?? below.neurons.x)?.[i];
+      const onPress = choose && (() => choose({ layer: at, unit, source, row, part: "weight" }));
+      return {
+        place,
+        line: { x1, y1, x2, y2 },
+        isInvolved,
+        isLit,
+        carried,
+        onPress,
+        value: edges[name]?.[i]?.[j] ?? 0,
+        source,
+        unit,
+      };
+    }),
+  );
+  // Labels stand where the edges that they belong to lie furthest apart.
+  const along = few ? 0.34 : backward ? 0.62 : 0.4;
+  return (
+    <>
+      {all.map(({ place, line, isInvolved, isLit, value, onPress }) => (
+        // biome-ignore lint/a11y/noStaticElementInteractions: the edge's label is its button
+        <g
+          key={place.cell.join()}
+          class={`edge ${value < 0 ? "negative" : ""} ${isInvolved ? "involved" : ""} ${isLit ? "lit" : ""} ${backward || name === "grad_w" ? "backward" : ""}`}
+          onClick={onPress}
+          onPointerEnter={() => {
+            lit.value = place;
+          }}
+          onPointerLeave={() => {
+            lit.value = null;
+          }}
+        >
+          <line {...line} />
+          <line {...line} class="reach" />
+        </g>
+      ))}
+      {all
+        .filter((edge) => few || edge.isInvolved || edge.isLit)
+        .map(({ place, line: { x1, y1, x2, y2 }, value, onPress, source, unit }) => {
+          const width = cell - 6;
+          const x = Math.max(x1 + 3, x1 + along * (x2 - x1) - width / 2);
+          const y = y1 + ((y2 - y1) * (x + width / 2 - x1)) / (x2 - x1) - 9;
+          const label = `Weight ${source + 1} of layer ${at} neuron ${unit + 1}`;
+          return (
+            <Cell
+              key={place.cell.join()}
+              {...{ place, value, label, onPress }}
+              box={{ x, y, width, height: 18 }}
+            />
+          );
+        })}
+      {travels &&
+        all.map(({ place, line: { x1, y1, x2, y2 }, isInvolved, carried }) => (
+          <g
+            key={`${position} ${place.cell.join()}`}
+            class={backward ? "traveller backward" : "traveller"}
+            style={{ "--from": `${x1}px ${y1}px`, "--to": `${x2}px ${y2}px` }}
+          >
+            <circle r={isInvolved ? 5 : 3} />
+            {isInvolved && <text y={-12}>{written(carried ?? 0)}</text>}
+          </g>
+        ))}
+    </>
+  );
+}

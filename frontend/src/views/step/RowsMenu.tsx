@@ -1,0 +1,98 @@
+// What to step on: the next batch, a point of the data, or typed rows.
+import { least, range } from "d3-array";
+import { useState } from "preact/hooks";
+import type { Schemas } from "../../api/client";
+import type { Context } from "../../draw/bitmap";
+import { drawAxes, drawPoints, inputNames, Plot, placeOf } from "../../draw/plot";
+import { readMatrix } from "../../draw/typedMatrix";
+import { report, scene, spec } from "../../state/network";
+import { choose, type Display, step } from "../../state/step";
+import { palette } from "../../state/theme";
+import { Button } from "../controls/Button";
+import { Canvas } from "../controls/Canvas";
+import { NumberField } from "../controls/Fields";
+import { Menu } from "../controls/Floating";
+import { MatrixField } from "./MatrixField";
+
+const SIZE = { width: 300, height: 290 };
+const FACES = { batch: "Next batch", rows: "One point", typed: "Typed rows" };
+
+function Choices({ close }: { close(): void }) {
+  const [inputs, setInputs] = useState("");
+  const [targets, setTargets] = useState("");
+  const data = scene.value;
+  const plot = Plot.ofData(data, SIZE);
+  const stepOn = async (on: Schemas["ChosenRows"]) => (await step({ on })) && close();
+
+  function draw(context: Context) {
+    drawAxes(context, plot, inputNames(data), palette.value);
+    drawPoints(context, plot, data, spec.value.data.task === "regression", 0, palette.value);
+  }
+
+  function pickNearest({ offsetX, offsetY }: MouseEvent) {
+    const training = range(data.points.rows).filter((row) => !data.is_test.at(row));
+    const nearest = least(training, (row) => {
+      const [x, y] = placeOf(plot, data, row);
+      return Math.hypot(x - offsetX, y - offsetY);
+    });
+    stepOn({ rows: [data.rows.at(nearest ?? 0)] });
+  }
+
+  async function useTyped() {
+    await stepOn({ inputs: readMatrix(inputs, "Inputs"), targets: readMatrix(targets, "Targets") });
+  }
+
+  return (
+    <div class="form rows-menu">
+      <Button help="Step on the rows that training would take next." onClick={() => stepOn({})}>
+        The next training batch
+      </Button>
+      <h3>Or click a training point</h3>
+      <button type="button" class="point-picker" aria-label="Pick a point" onClick={pickNearest}>
+        <Canvas {...SIZE} draw={draw} />
+      </button>
+      <h3>Or type rows</h3>
+      <div class="row">
+        <MatrixField
+          label="Inputs"
+          help="One line for each row."
+          value={inputs}
+          onChange={setInputs}
+        />
+        <MatrixField
+          label="Targets"
+          help="One number for each output."
+          value={targets}
+          onChange={setTargets}
+        />
+      </div>
+      <Button help="Begin a pass on the typed rows." onClick={() => useTyped().catch(report)}>
+        Step on these
+      </Button>
+    </div>
+  );
+}
+
+export function RowsMenu({ on }: { on: Display["stepping_on"] }) {
+  return (
+    <Menu
+      label={`Step on: ${FACES[on]}`}
+      face={`${FACES[on]} ▾`}
+      help="Choose the rows that go through the network."
+    >
+      {(close) => <Choices close={close} />}
+    </Menu>
+  );
+}
+
+export function RowPicker({ shown: { row, batch_rows } }: { shown: Display }) {
+  if (batch_rows === 1) return null;
+  return (
+    <NumberField
+      label={`Row, of ${batch_rows}`}
+      help="The row of the batch that the diagram and the arithmetic follow."
+      {...{ value: row + 1, min: 1, max: batch_rows, step: 1 }}
+      onChange={(to) => choose({ row: to - 1 })}
+    />
+  );
+}

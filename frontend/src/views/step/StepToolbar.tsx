@@ -1,0 +1,168 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { showScreen } from "../../state/navigation";
+import { canEdit } from "../../state/network";
+import { notation, setNotation } from "../../state/notation";
+import { type Display, step } from "../../state/step";
+import { Button } from "../controls/Button";
+import { NumberField, SelectField } from "../controls/Fields";
+import { Menu } from "../controls/Floating";
+import { ViewOnly } from "../train/Toolbar";
+import { EnterNetwork } from "./EnterNetwork";
+import { RowsMenu } from "./RowsMenu";
+
+const AUTO_MS = 1600;
+const PHASES = {
+  input: ["Input", "The rows that go in."],
+  sum: ["Sum", "Each neuron of this layer adds up its weighted inputs."],
+  activation: ["Activate", "Each sum of this layer goes through the activation."],
+  loss: ["Loss", "The outputs are compared with the targets."],
+  delta: ["δ", "How much each neuron of this layer is to blame."],
+  gradient: ["Gradient", "How the loss depends on each weight of this layer."],
+  update: ["Update", "The optimizer changes every weight."],
+} as const;
+
+export function NotationMenu() {
+  const { netAndOut, columns, decimals } = notation.value;
+  const choices = (...labels: string[]) =>
+    labels.map((label, index) => ({ name: String(index), label }));
+  return (
+    <Menu label="Notation" face="Notation" help="Write the mathematics as your course does.">
+      {() => (
+        <>
+          <SelectField
+            label="Names"
+            help="What a neuron's weighted sum and its output are called."
+            value={String(+netAndOut)}
+            choices={choices("z and a", "net and out")}
+            onChange={(name) => setNotation({ netAndOut: name === "1" })}
+          />
+          <SelectField
+            label="Product"
+            help="In X·W each sample is a row. In W·x it is a column, and W is transposed."
+            value={String(+columns)}
+            choices={choices("X·W", "W·x")}
+            onChange={(name) => setNotation({ columns: name === "1" })}
+          />
+          <NumberField
+            label="Decimals"
+            help="How many decimals are shown. The calculation always uses all of them."
+            {...{ value: decimals, min: 1, max: 9, step: 1 }}
+            onChange={(to) => setNotation({ decimals: to })}
+          />
+        </>
+      )}
+    </Menu>
+  );
+}
+
+function Moves() {
+  const [auto, setAuto] = useState(false);
+
+  useEffect(() => {
+    if (!auto) return;
+    const next = async () => (await step({ move: "next" })) || setAuto(false);
+    const timer = setInterval(next, AUTO_MS);
+    next();
+    return () => clearInterval(timer);
+  }, [auto]);
+
+  function move(direction: "next" | "back") {
+    setAuto(false);
+    step({ move: direction });
+  }
+
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const press = (event: KeyboardEvent) => {
+      const direction = ({ ArrowRight: "next", ArrowLeft: "back" } as const)[event.key];
+      const typing = (event.target as Element).closest("input, select, textarea, .popup");
+      if (!direction || typing || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      move(direction);
+    };
+    document.addEventListener("keydown", press, listening);
+    return () => listening.abort();
+  });
+
+  return (
+    <div class="row">
+      <Button
+        class="pill"
+        label="Back"
+        help="One phase back (←). From the update, this undoes it."
+        onClick={() => move("back")}
+      >
+        ◀ Back
+      </Button>
+      <Button
+        class="primary play"
+        label="Next"
+        help="One phase on (→)."
+        onClick={() => move("next")}
+      >
+        Next ▶
+      </Button>
+      <Button
+        class="pill"
+        pressed={auto}
+        help="Go on by itself, until you press it again."
+        onClick={() => setAuto(!auto)}
+      >
+        Auto
+      </Button>
+    </div>
+  );
+}
+
+function Phases({ phases, position }: Display) {
+  const ref = useRef<HTMLElement>(null);
+  useEffect(
+    () => ref.current?.children[position]?.scrollIntoView({ block: "nearest", inline: "nearest" }),
+    [position],
+  );
+  return (
+    <nav class="phases" ref={ref} aria-label="Phases">
+      {phases.map(([phase, layer], index) => {
+        const [label, help] = PHASES[phase];
+        const backward = ["delta", "gradient", "update"].includes(phase);
+        return (
+          <Button
+            key={index}
+            class={`${index <= position ? "passed" : ""} ${backward ? "backward" : ""}`}
+            {...{ help, pressed: index === position, disabled: !canEdit.value }}
+            onClick={() => step({ phase, layer })}
+          >
+            {layer ? `${label} ${layer}` : label}
+          </Button>
+        );
+      })}
+    </nav>
+  );
+}
+
+export function StepToolbar({ shown }: { shown?: Display }) {
+  return (
+    <section class="panel toolbar" aria-label="Stepping">
+      {canEdit.value ? <Moves /> : <ViewOnly />}
+      <div class="row step-menus">
+        {canEdit.value && <RowsMenu on={shown?.stepping_on ?? "batch"} />}
+        <NotationMenu />
+        <Menu
+          label="Enter a network"
+          face="Enter a network"
+          placement="bottom-end"
+          help="Type or paste a network to check your homework, or open a published example."
+        >
+          {(close) => <EnterNetwork close={close} />}
+        </Menu>
+        <Button
+          help="Work through a pass yourself, or print a worksheet."
+          onClick={() => showScreen("practice")}
+        >
+          Practice
+        </Button>
+      </div>
+      {shown && <Phases {...shown} />}
+    </section>
+  );
+}

@@ -1,0 +1,64 @@
+// What the step diagram's neurons and edges have in common.
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Schemas } from "../../api/client";
+import type { Box } from "../../draw/bitmap";
+import type { Size } from "../../draw/plot";
+import type { Address } from "../../state/actions";
+import type { Focus, Place } from "../../state/step";
+import { useLinked, written } from "../maths/linked";
+
+export type Layer = Schemas["DrawnLayer"];
+export const Decimals = createContext<number | undefined>(undefined);
+
+export interface Props {
+  layers: Layer[];
+  row: number;
+  phase?: string;
+  layer?: number | null;
+  position?: number;
+  chosen?: Address;
+  /** For print, where there is no panel to measure. */
+  size?: Size;
+  decimals?: number;
+  choose?(change: Partial<Focus>): void;
+}
+
+export function pressable(label: string, onPress?: () => void) {
+  if (!onPress) return {};
+  const onKeyDown = ({ key }: KeyboardEvent) => (key === "Enter" || key === " ") && onPress();
+  return { role: "button" as const, tabindex: 0, "aria-label": label, onClick: onPress, onKeyDown };
+}
+
+interface CellProps {
+  place: Place;
+  box: Box;
+  name?: string;
+  value?: number;
+  /** What it is called where it can be chosen. */
+  label?: string;
+  onPress?(): void;
+}
+
+/** A number in a box, under its name if the box is tall and after it if not. */
+export function Cell({ place, box, name = "", value, label = "", onPress }: CellProps) {
+  const [x, tall] = [box.x + box.width / 2, box.height > 30];
+  const decimals = useContext(Decimals);
+  const text = value === undefined ? "" : written(value, decimals);
+  return (
+    <g
+      {...useLinked(place, tall ? "cell" : "cell tag")}
+      {...pressable(`${label} ${text}`.trim(), onPress)}
+    >
+      <rect {...box} rx={tall ? 6 : 8} />
+      {tall && (
+        <text class="name" x={x} y={box.y + 10}>
+          {name}
+        </text>
+      )}
+      <text class="number" x={x} y={box.y + (tall ? 27 : box.height / 2)}>
+        {tall ? text : `${name} ${text}`.trim()}
+      </text>
+    </g>
+  );
+}

@@ -1,0 +1,38 @@
+// Where the Step screen's neurons go. The drawing is scaled, so that its type is as large as fits.
+import type { Schemas } from "../../api/client";
+import type { Box } from "../../draw/bitmap";
+import type { Size } from "../../draw/plot";
+
+const NEURON_HEIGHT = 38;
+const ROW_HEIGHT = 62;
+const SHORTEST_GAP = 84;
+const PAGER_HEIGHT = 22;
+const [SMALLEST_SCALE, LARGEST_SCALE] = [0.78, 1.6];
+
+export function stepLayout(layers: Schemas["DrawnLayer"][], decimals: number, room: Size) {
+  const cell = 32 + 8.5 * decimals;
+  const widths = layers.map((_, layer) => (layer ? 2 * cell : cell + 6));
+  const packed = widths.reduce((sum, width) => sum + width, cell + 20);
+  const gaps = layers.length - 1;
+  const pager = layers.some(({ units, drawn }) => units > drawn.length) ? PAGER_HEIGHT : 0;
+  const rows = Math.max(...layers.map(({ drawn }) => drawn.length));
+  const fits = Math.min(
+    room.width / (packed + gaps * SHORTEST_GAP),
+    room.height / (rows * ROW_HEIGHT + pager),
+  );
+  const scale = Math.max(SMALLEST_SCALE, Math.min(LARGEST_SCALE, fits));
+  const gap = Math.max(SHORTEST_GAP, (room.width / scale - packed) / gaps);
+  const height = Math.max(room.height / scale, rows * ROW_HEIGHT + pager);
+
+  let left = 4;
+  const boxes = layers.map(({ drawn }, layer) => {
+    const [x, width] = [left, widths[layer] ?? 0];
+    const pitch = Math.min(150, (height - pager) / drawn.length);
+    const top = (height - pager - pitch * (drawn.length - 1) - ROW_HEIGHT) / 2 + 2;
+    left += width + gap;
+    return drawn.map(
+      (_, index): Box => ({ x, y: top + index * pitch, width, height: NEURON_HEIGHT }),
+    );
+  });
+  return { boxes, cell, scale, width: packed + gaps * gap, height };
+}

@@ -1,0 +1,118 @@
+// The line on which a first-layer neuron's sum is zero. Dragging it sets the weights and the bias.
+import { computed } from "@preact/signals";
+import { useRef, useState } from "preact/hooks";
+import type { Plot } from "../../draw/plot";
+import { setParameters } from "../../state/actions";
+import { canEdit, frame, ready, scene, spec } from "../../state/network";
+import { pinned, shownOutput } from "../../state/pointer";
+import { ARROWS } from "../controls/arrows";
+
+type Place = readonly [number, number];
+type Ends = readonly [Place, Place];
+
+/** The neuron whose line is on the map: a clicked one, or the output if nothing lies before it. */
+export const draggable = computed(() => {
+  if (!ready.value || !canEdit.value || spec.value.data.features?.join() !== "x1,x2") return null;
+  const { columns, picks_one_class } = scene.value;
+  const alone = columns.length === 2 && !picks_one_class && spec.value.data.task !== "regression";
+  const neuron = pinned.value ?? (alone ? { layer: 1, unit: shownOutput.value } : null);
+  return neuron?.layer === 1 && columns[1]?.sampled[neuron.unit] === neuron.unit ? neuron : null;
+});
+
+/** Two points on the line, in pixels, with the positive side on the left from the first. */
+function endsOf({ xRange, yRange, toX, toY, box }: Plot, [w1, w2]: Place, bias: number): Ends {
+  const [cx, cy] = [(xRange[0] + xRange[1]) / 2, (yRange[0] + yRange[1]) / 2];
+  const [u, v] = w1 || w2 ? [w1, w2] : [0, 1];
+  const away = w1 || w2 ? (u * cx + v * cy + bias) / (u * u + v * v) : 0;
+  const [x, y] = [toX(cx - away * u), toY(cy - away * v)];
+  const [dx, dy] = [toX(v) - toX(0), toY(-u) - toY(0)];
+  const reach = box.width / 4 / Math.hypot(dx, dy);
+  return [
+    [x - dx * reach, y - dy * reach],
+    [x + dx * reach, y + dy * reach],
+  ];
+}
+
+function Line({ plot, unit }: { plot: Plot; unit: number }) {
+  const [dragged, setDragged] = useState<Ends | null>(null);
+  const grabbed = useRef<{ at: Place; ends: Ends } | null>(null);
+  const weights = frame.value.weights1?.column(unit) ?? [];
+  const [w1 = 0, w2 = 0] = weights;
+  const ends = dragged ?? endsOf(plot, [w1, w2], frame.value.biases1?.at(unit) ?? 0);
+  const hasBias = scene.value.columns[1]?.has_biases;
+
+  function moveBy(from: Ends, which: number[], dx: number, dy: number) {
+    const shifted = ([x, y]: Place, end: number): Place =>
+      which.includes(end) ? [x + dx, y + dy] : [x, y];
+    const moved: Ends = [shifted(from[0], 0), shifted(from[1], 1)];
+    const [[x1, y1], [x2, y2]] = [plot.valuesOf(...moved[0]), plot.valuesOf(...moved[1])];
+    // The line fixes the weights' direction. Their size, the steepness, stays as it was.
+    const scale = (Math.hypot(w1, w2) || 1) / Math.hypot(x2 - x1, y2 - y1);
+    if (!Number.isFinite(scale)) return null;
+    const [u, v] = [(y1 - y2) * scale, (x2 - x1) * scale];
+    const bias = hasBias ? [{ layer: 1, unit, value: -(u * x1 + v * y1) }] : [];
+    setParameters([...[u, v].map((value, source) => ({ layer: 1, unit, source, value })), ...bias]);
+    return moved;
+  }
+
+  const grip = (label: string, which: number[]) => ({
+    role: "button" as const,
+    tabindex: 0,
+    "aria-label": label,
+    onPointerDown(event: PointerEvent) {
+      (event.target as Element).setPointerCapture(event.pointerId);
+      grabbed.current = { at: [event.clientX, event.clientY], ends };
+    },
+    onPointerMove({ clientX, clientY }: PointerEvent) {
+      const from = grabbed.current;
+      if (from) setDragged(moveBy(from.ends, which, clientX - from.at[0], clientY - from.at[1]));
+    },
+    onLostPointerCapture() {
+      grabbed.current = null;
+      setDragged(null);
+    },
+    onKeyDown(event: KeyboardEvent) {
+      const arrow = ARROWS[event.key];
+      if (!arrow) return;
+      event.preventDefault();
+      event.stopPropagation();
+      moveBy(ends, which, 8 * arrow[0], 8 * arrow[1]);
+    },
+  });
+
+  const { box } = plot;
+  const [[x1, y1], [x2, y2]] = ends;
+  const [mx, my, length] = [(x1 + x2) / 2, (y1 + y2) / 2, Math.hypot(x2 - x1, y2 - y1)];
+  const [dx, dy] = [(x2 - x1) / length, (y2 - y1) / length];
+  const far = 2 * box.width;
+  const line = `M${mx - dx * far} ${my - dy * far}L${mx + dx * far} ${my + dy * far}`;
+  if (!Number.isFinite(dx + dy + mx + my)) return null;
+  return (
+    <svg
+      class="decision-line"
+      style={{ left: `${box.x}px`, top: `${box.y}px` }}
+      width={box.width}
+      height={box.height}
+      viewBox={`${box.x} ${box.y} ${box.width} ${box.height}`}
+      role="toolbar"
+      aria-label="The neuron's decision line"
+    >
+      <path class="shown" d={line} />
+      <text x={mx + 16 * dy} y={my - 16 * dx}>
+        +
+      </text>
+      {hasBias && <path class="grip" d={line} {...grip("Move the line", [0, 1])} />}
+      {ends.map(([cx, cy], end) => (
+        <circle
+          key={end}
+          {...{ cx, cy, r: 9 }}
+          {...grip(`Turn the line, handle ${end + 1}`, [end])}
+        />
+      ))}
+    </svg>
+  );
+}
+
+export function DecisionLine({ plot }: { plot: Plot }) {
+  return draggable.value && <Line plot={plot} unit={draggable.value.unit} />;
+}

@@ -1,0 +1,105 @@
+// The data and the input grid as one layer sees them.
+import { useSignal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import type { Context } from "../../draw/bitmap";
+import { percent } from "../../draw/format";
+import { around, drawAxes, drawMark, markOf, markRadius, Plot } from "../../draw/plot";
+import type { Space } from "../../draw/space";
+import { hiddenSpace, spaceLayer } from "../../state/geometry";
+import { scene, spec } from "../../state/network";
+import { palette } from "../../state/theme";
+import { Canvas } from "../controls/Canvas";
+import { SelectField } from "../controls/Fields";
+import { FIRST_ANGLES, Orbit } from "../controls/Orbit";
+import { useSize } from "../controls/useSize";
+import { useWhileShown } from "../controls/useWhileShown";
+
+function Flat({ space: { ranges, names, lines = [], points = [] } }: { space: Space }) {
+  const [ref, size] = useSize();
+  function draw(context: Context) {
+    const plot = new Plot(ranges[0], ranges[1], size.value, true);
+    drawAxes(context, plot, names, palette.value);
+    for (const line of lines) {
+      context.beginPath();
+      for (const [x = 0, y = 0] of line.points) context.lineTo(plot.toX(x), plot.toY(y));
+      context.strokeStyle = line.colour;
+      context.stroke();
+    }
+    const radius = markRadius(points.length, plot.box.width);
+    for (const {
+      at: [x = 0, y = 0],
+      mark,
+    } of points) {
+      drawMark(context, mark, plot.toX(x), plot.toY(y), radius, palette.value);
+    }
+  }
+  return (
+    <div class="plot" ref={ref} role="img" aria-label="The data in hidden space">
+      <Canvas {...size.value} draw={draw} />
+    </div>
+  );
+}
+
+function Picture() {
+  const angles = useSignal(FIRST_ANGLES);
+  const loaded = hiddenSpace.result.value;
+  const column = loaded && scene.value.columns[loaded.question];
+  if (!loaded || !column) return <p class="note plot">{hiddenSpace.failure.value}</p>;
+
+  const { points, grid, share } = loaded.answer;
+  const [data, colours] = [scene.value, palette.value];
+  const everything = [...points, ...grid.flat()];
+  const range = (axis: number) =>
+    around(
+      everything.map((point) => point[axis] ?? 0),
+      0.05,
+    );
+  const projected = column.units > 3;
+  const shaded = spec.value.data.task === "regression";
+  const space: Space = {
+    ranges: [range(0), range(1), range(2)],
+    names: projected
+      ? ["first", "second", "third"]
+      : column.names.map((name, unit) => (loaded.question ? `a${"₁₂₃"[unit]}` : name)),
+    lines: grid.map((line) => ({ points: line, colour: `${colours.muted}70`, width: 1 })),
+    points: points.map((at, row) => ({ at, mark: markOf(data, row, 0, shaded, colours) })),
+  };
+  return (
+    <>
+      {column.units < 3 ? (
+        <Flat space={space} />
+      ) : (
+        <Orbit label="The data in hidden space" {...{ space, angles }} />
+      )}
+      <p class="note caption">
+        {projected
+          ? `The three widest of ${column.units} directions, with ${percent(share)} of the spread.`
+          : "Each axis is one neuron's output."}{" "}
+        The grey lines are the input grid.
+      </p>
+    </>
+  );
+}
+
+export function HiddenSpace() {
+  const { columns } = scene.value;
+  const [chosen, choose] = useState<number | null>(null);
+  const last = columns.length - 1;
+  const layer = Math.min(chosen ?? last - 1, last);
+  useWhileShown(spaceLayer, layer);
+  return (
+    <>
+      <SelectField
+        label="As seen by"
+        help="Go through the layers to watch the classes come apart."
+        value={String(layer)}
+        choices={columns.map((_, index) => ({
+          name: String(index),
+          label: index === 0 ? "The inputs" : index === last ? "The output" : `Layer ${index}`,
+        }))}
+        onChange={(name) => choose(Number(name))}
+      />
+      <Picture />
+    </>
+  );
+}
