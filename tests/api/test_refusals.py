@@ -197,5 +197,12 @@ def test_extreme_numbers_give_finite_answers_or_a_refusal(server, spec):
         assert isinstance(trained["metrics"]["train_loss"], float)
         for call in ("/weights", "/surface?resolution=2"):
             assert "null" not in json.dumps(check(server.http.get(path + call)))
-        for call in ("/hints", "/history"):
+        for call in ("/hints", "/history", "/hidden-space", "/step/display?part=weight"):
             check(server.http.get(path + call))
+        for call, body in [("/gradient-check", None), ("/landscape", {"resolution": 2})]:
+            assert "null" not in json.dumps(check(server.http.post(path + call, json=body)))
+        for phase, layer in [("activation", 1), ("loss", None), ("delta", 1), ("update", None)]:
+            check(
+                server.http.post(f"{path}/step", json={"phase": phase, "layer": layer}, headers=key)
+            )
+            check(server.http.get(f"{path}/step/display"))

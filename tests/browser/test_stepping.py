@@ -79,7 +79,8 @@ def test_the_terms_shown_add_up_to_the_result_shown(stepping, spec):
     for phase in page.locator(".phases button").all_inner_texts()[1:]:
         go_to(page, phase)
         lines, results = (
-            page.locator(f".equation .{part}").all_text_contents() for part in ("numbers", "result")
+            page.locator(f".equation:has(.numbers) .{part}").all_text_contents()
+            for part in ("numbers", "result")
         )
         assert lines
         for line, shown in zip(lines, results, strict=True):
@@ -227,7 +228,8 @@ def test_the_picture_is_rebuilt_from_its_labels(stepping):
     button(page, "Check").click()
     expect(page.get_by_role("status")).to_have_text("0 of 18 in the right place")
     button(page, "Start again").click()
-    order = "x0 sum1 z1 tanh a1 back1 delta1 gradient1 sum2 z2 sigmoid a2 back2 delta2 gradient2 loss L0 start"
+    order = "x0 sum1 z1 tanh a1 back1 delta1 gradient1 "
+    order += "sum2 z2 sigmoid a2 back2 delta2 gradient2 loss L0 start"
     for place, label in enumerate(order.split(), start=1):
         put(label, place)
     button(page, "Check").click()

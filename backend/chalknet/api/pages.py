@@ -7,7 +7,7 @@ from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.types import Scope
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 STATIC = Path(__file__).parents[1] / "static"
 # The browser asks again each time, so an upgrade never meets yesterday's script.
@@ -27,9 +27,21 @@ class Assets(StaticFiles):
         return response
 
 
+class CompressPage(GZipMiddleware):
+    """Compresses what a first visit loads. Large answers to scripts would only be slowed by it."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        super().__init__(app, compresslevel=5)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        compress = scope.get("path", "").startswith(("/assets/", "/api/catalog"))
+        await (super().__call__ if compress else self.app)(scope, receive, send)
+
+
 def serve_pages(app: FastAPI) -> None:
     """Add the routes."""
-    app.mount("/assets", GZipMiddleware(Assets(directory=STATIC), compresslevel=5))
+    app.mount("/assets", Assets(directory=STATIC))
+    app.add_middleware(CompressPage)
 
     @app.get("/", include_in_schema=False)
     @app.get("/n/{id}", include_in_schema=False)

@@ -56,17 +56,17 @@ export const zoom = following(zoomed, (query) => {
 }).result;
 
 /** Resolves to whether the step was made. */
-export async function step(move: Schemas["StepBody"]): Promise<boolean> {
-  let made = false;
-  await act(async (call) => {
-    await answer(
-      client.POST("/api/networks/{id}/step", { ...call, body: { ...move, values: "none" } }),
-    );
-    made = true;
-    lit.value = zoomed.value = null;
-    // The explanation moves on to the new phase's layer, and keeps the neuron's number.
-    if (focus.value.layer) choose({ layer: undefined, part: "neuron" });
-    else display.refresh();
-  });
-  return made;
+export function step(move: Schemas["StepBody"]): Promise<boolean> {
+  return new Promise((done) =>
+    act(async (call) => {
+      await answer(
+        client.POST("/api/networks/{id}/step", { ...call, body: { ...move, values: "none" } }),
+      );
+      done(true);
+      lit.value = zoomed.value = null;
+      // The explanation moves on to the new phase's layer, and keeps the neuron's number.
+      if (focus.value.layer) choose({ layer: undefined, part: "neuron" });
+      else display.refresh();
+    }).then(() => done(false)),
+  );
 }

@@ -3,6 +3,7 @@
 import numpy as np
 
 from chalknet.lab.edits import Address
+from chalknet.lab.probes import finite
 from chalknet.lab.spec import Model
 from chalknet.lab.steps.terms import Equation, Term
 from chalknet.lab.steps.worked_pass import WorkedPass
@@ -61,7 +62,7 @@ class Subject:
             return None
         here = np.array([[self.own("z").value]])
         output = self.activation.apply(here)
-        z = np.linspace(-1.0, 1.0, 121) * max(4.0, 1.25 * abs(here.item()))
+        z = finite(np.linspace(-1.0, 1.0, 121) * max(4.0, 1.25 * abs(here.item())))
         return Curve(
             z=z.tolist(),
             a=self.activation.apply(z).tolist(),

@@ -8,7 +8,11 @@ import re
 from collections.abc import Callable
 from typing import TypeAlias
 
+import numpy as np
+from pydantic import field_validator
+
 from chalknet.arrays import Array
+from chalknet.lab.probes import finite
 from chalknet.lab.spec import Model
 
 MOST_TERMS = 6
@@ -22,6 +26,11 @@ class Term(Model):
     layer: int | None = None
     cell: tuple[int, int] | None = None
     places: int | None = None  # decimals that it needs, whatever the user has chosen
+
+    @field_validator("value", mode="before")
+    @classmethod
+    def _refuse_overflow(cls, value: float) -> float:
+        return float(finite(np.asarray(value)))
 
 
 Parts: TypeAlias = list[Term | str]

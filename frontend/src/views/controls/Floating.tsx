@@ -51,7 +51,7 @@ export function Popup(props: PopupProps) {
 
   useLayoutEffect(() => {
     const popup = ref.current;
-    popup?.querySelector<HTMLElement>(":is(input, select, button):enabled")?.focus({
+    popup?.querySelector<HTMLElement>(":is(input, select, textarea, button):enabled")?.focus({
       preventScroll: true,
     });
     const listening = new AbortController();

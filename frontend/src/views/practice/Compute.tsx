@@ -62,12 +62,26 @@ function drawnLayers({ data, layers }: ExerciseSpec, known: Term[]): Schemas["Dr
 
 function Task({ spec }: { spec: ExerciseSpec }) {
   const hidden = catalog.value.activations.find(({ name }) => name === spec.layers[0]?.activation);
+  const weights = spec.layers.flatMap((layer, index) =>
+    layer.weights.flatMap((row, source) =>
+      row.map((value, unit) => ({ name: "w", layer: index + 1, cell: [source, unit], value })),
+    ),
+  );
   return (
-    <p class="sentence">
-      The hidden neurons use {hidden?.label}, {hidden?.formula}. The output neuron is linear. The
-      loss is ½·(output − target)², and the learning rate is {spec.training.learning_rate}. Two
-      decimals are enough.
-    </p>
+    <>
+      <p class="sentence">
+        The hidden neurons use {hidden?.label}, {hidden?.formula}. The output neuron is linear. The
+        loss is ½·(output − target)², and the learning rate is {spec.training.learning_rate}. Two
+        decimals are enough.
+      </p>
+      <p class="row wrapping given-weights">
+        {weights.map((weight, index) => (
+          <span key={index}>
+            <Sign {...weight} /> = {written(weight.value, 1)}
+          </span>
+        ))}
+      </p>
+    </>
   );
 }
 

@@ -52,7 +52,7 @@ export function Edges({
     }),
   );
   // Labels stand where the edges that they belong to lie furthest apart.
-  const along = few ? 0.34 : backward ? 0.62 : 0.4;
+  const along = few ? 0.26 : backward ? 0.62 : 0.4;
   return (
     <>
       {all.map(({ place, line, isInvolved, isLit, value, onPress }) => (

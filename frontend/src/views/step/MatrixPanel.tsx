@@ -146,7 +146,7 @@ export function MatrixPanel({ shown: { matrices, numpy, batch_rows } }: { shown:
   return (
     <section class="panel matrices" aria-label="Matrices">
       <h2>The same step as matrices</h2>
-      <Fit largest={20} smallest={11}>
+      <Fit largest={20} smallest={12}>
         <div class="matrix-equation">
           {items.map((item, index) =>
             typeof item === "string" ? (
