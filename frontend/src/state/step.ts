@@ -21,7 +21,7 @@ export interface Focus {
 
 export const FIRST_FOCUS: Focus = { row: 0, unit: 0, source: 0, part: "neuron" };
 export const focus = signal(FIRST_FOCUS);
-export const question = signal<(Focus & { columns: boolean }) | null>(null);
+export const question = signal<(Focus & { columns: boolean; compact: boolean }) | null>(null);
 
 export const display = following(question, (query) => {
   const params = { path: { id: networkId.value }, query };

@@ -37,6 +37,7 @@ class Focus(Model):
         "neuron", description="A weight or a bias gets its chain rule."
     )
     columns: bool = Field(False, description="Write the NumPy for W·x, with samples as columns.")
+    compact: bool = Field(False, description="Write only the part of each matrix near the focus.")
 
 
 class DrawnLayer(Model):
@@ -93,7 +94,7 @@ def display(run: Run, focus: Focus) -> Display:
         loss_after=worked.loss_after if stepping.before else None,
         layers=_drawn_layers(worked, row, address),
         explanation=(explain_backward.chain_rule if chain_rule else EXPLAIN[topic.name])(subject),
-        matrices=matrix_equation(worked, topic, row),
+        matrices=matrix_equation(subject, topic, focus.compact),
         numpy=numpy_code(worked, topic, focus.columns),
     )
 

@@ -5,11 +5,13 @@ from typing import NamedTuple
 from chalknet.lab.picture import sampled
 from chalknet.lab.spec import Model
 from chalknet.lab.steps.phases import Phase
+from chalknet.lab.steps.subject import Subject
 from chalknet.lab.steps.terms import as_numpy, window
 from chalknet.lab.steps.worked_pass import WorkedPass
 
 MOST_WRITTEN = 6  # a larger matrix is a heat map
 BATCH_ROWS_WRITTEN = 3
+COMPACT_SIDE, COMPACT_BATCH_ROWS = 3, 2
 HEAT_MAP_SIDE = 32
 ONE_ROW_PER_INPUT = ("w", "grad_w", "penalty", "change_w", "new_w")
 
@@ -53,20 +55,30 @@ def excerpt(
     )
 
 
-def _view(worked: WorkedPass, operand: Operand, row: int) -> MatrixView:
+def _view(of: Subject, operand: Operand, compact: bool) -> MatrixView:
+    worked = of.worked
     height, width = worked[operand.name, operand.layer].shape
     if width > MOST_WRITTEN or (operand.name in ONE_ROW_PER_INPUT and height > MOST_WRITTEN):
         rows, columns = (sampled(side, HEAT_MAP_SIDE).tolist() for side in (height, width))
         return excerpt(worked, operand, rows, columns, heat_map=True)
-    is_long_batch = operand.name not in ONE_ROW_PER_INPUT and height > BATCH_ROWS_WRITTEN + 1
-    shown = window(height, row, BATCH_ROWS_WRITTEN) if is_long_batch else range(height)
-    return excerpt(worked, operand, list(shown), list(range(width)), heat_map=False)
+
+    def units(count: int, layer: int) -> range:
+        chosen = {of.layer: of.unit, of.layer - 1: of.address.source or 0}.get(layer, 0)
+        return window(count, chosen, COMPACT_SIDE if compact else MOST_WRITTEN)
+
+    if operand.name in ONE_ROW_PER_INPUT:
+        down = units(height, operand.layer - 1)
+    else:
+        most = COMPACT_BATCH_ROWS if compact else BATCH_ROWS_WRITTEN
+        down = window(height, of.row, most) if height > most + 1 else range(height)
+    across = units(width, worked.depth if operand.name == "y" else operand.layer)
+    return excerpt(worked, operand, list(down), list(across), heat_map=False)
 
 
-def matrix_equation(worked: WorkedPass, phase: Phase, row: int) -> list[MatrixView | str]:
+def matrix_equation(of: Subject, phase: Phase, compact: bool) -> list[MatrixView | str]:
     """Return the matrices and the signs between them. "@" is the matrix product."""
-    items = _items(worked, phase.name, phase.layer or worked.depth)
-    return [item if isinstance(item, str) else _view(worked, item, row) for item in items]
+    items = _items(of.worked, phase.name, phase.layer or of.worked.depth)
+    return [item if isinstance(item, str) else _view(of, item, compact) for item in items]
 
 
 def _items(worked: WorkedPass, phase: str, n: int) -> list[Operand | str]:
@@ -82,7 +94,7 @@ def _items(worked: WorkedPass, phase: str, n: int) -> list[Operand | str]:
         case "sum":
             return [below, "@", w, *optional("+", "b"), "=", z]
         case "activation":
-            return [f"{activation} (", z, ") =", a, *optional("⊙", "mask"), *optional("→", "kept")]
+            return [f"{activation} of", z, "=", a, *optional("⊙", "mask"), *optional("→", "kept")]
         case "loss":
             return [a, "against", y]
         case "delta" if n < worked.depth:

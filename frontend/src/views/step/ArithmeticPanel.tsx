@@ -45,9 +45,19 @@ function Equation({ equation: { result, parts } }: { equation: Schemas["Equation
   const rows = terms.filter(({ name }) => PER_ROW.includes(name)).map(({ cell }) => cell?.[0]);
   const withRow = new Set(rows).size > 1;
   const line = (show: (term: Term, index: number) => preact.ComponentChild) =>
-    parts.map((part, index) =>
-      typeof part === "string" ? part.replace(" · ", "\u00a0·\u00a0") : show(part, index),
-    );
+    parts.map((part, index) => {
+      if (typeof part === "string") return part.replace(" · ", "\u00a0·\u00a0").replace("^", "");
+      const isPower = String(parts[index - 1]).endsWith("^");
+      if (!isPower) return show(part, index);
+      return (
+        <sup key={index}>
+          <span class="unseen">^</span>
+          {show(part, index)}
+        </sup>
+      );
+    });
+  const inBrackets = (index: number) =>
+    String(parts[index - 1]).endsWith("(") && /^\)/.test(String(parts[index + 1]));
   return (
     <div class={parts.length ? "equation" : "equation given"}>
       <SignOf term={result} />
@@ -64,7 +74,7 @@ function Equation({ equation: { result, parts } }: { equation: Schemas["Equation
           <span class="numbers">
             ={" "}
             {line((term, key) => (
-              <NumberOf key={key} term={term} />
+              <NumberOf key={key} term={term} bare={inBrackets(key)} />
             ))}
           </span>
         )}

@@ -76,7 +76,7 @@ export function Edges({
         .filter((edge) => few || edge.isInvolved || edge.isLit)
         .map(({ place, line: { x1, y1, x2, y2 }, value, onPress, source, unit }) => {
           const width = cell - 6;
-          const x = Math.max(x1 + 3, x1 + along * (x2 - x1) - width / 2);
+          const x = Math.max(x1 + (at > 1 ? 14 : 3), x1 + along * (x2 - x1) - width / 2);
           const y = y1 + ((y2 - y1) * (x + width / 2 - x1)) / (x2 - x1) - 9;
           const label = `Weight ${source + 1} of layer ${at} neuron ${unit + 1}`;
           return (

@@ -146,19 +146,19 @@ export function MatrixPanel({ shown: { matrices, numpy, batch_rows } }: { shown:
   return (
     <section class="panel matrices" aria-label="Matrices">
       <h2>The same step as matrices</h2>
-      <Fit largest={20} smallest={12}>
+      <Fit largest={20} smallest={11}>
         <div class="matrix-equation">
-          {items.map((item, index) =>
-            typeof item === "string" ? (
-              <span key={index}>{item === "@" ? "·" : item}</span>
-            ) : (
-              <Matrix
-                key={`${index} ${item.name} ${item.layer}`}
-                matrix={item}
-                batch={batch_rows}
-              />
-            ),
-          )}
+          {items.map((item, index) => {
+            if (typeof item === "string") return null;
+            // A sign stays on one line with the matrix that follows it.
+            const sign = items[index - 1];
+            return (
+              <div key={`${index} ${item.name} ${item.layer}`}>
+                {typeof sign === "string" && <span>{sign === "@" ? "·" : sign}</span>}
+                <Matrix matrix={item} batch={batch_rows} />
+              </div>
+            );
+          })}
         </div>
       </Fit>
       <h3>In NumPy</h3>

@@ -1,8 +1,9 @@
 import { useLayoutEffect } from "preact/hooks";
 import { spec } from "../../state/network";
-import { notation } from "../../state/notation";
+import { notation, ROOMY_WIDTH } from "../../state/notation";
 import { choose, type Display, display, FIRST_FOCUS, focus, question } from "../../state/step";
 import { Fit } from "../controls/Fit";
+import { useSize } from "../controls/useSize";
 import { useWhileShown } from "../controls/useWhileShown";
 import { written } from "../maths/linked";
 import { ArithmeticPanel } from "./ArithmeticPanel";
@@ -55,10 +56,12 @@ function Panels({ shown }: { shown: Display }) {
 
 export function StepScreen() {
   useLayoutEffect(() => choose({ ...FIRST_FOCUS, layer: undefined }), []);
-  useWhileShown(question, { ...focus.value, columns: notation.value.columns });
+  const [ref, size] = useSize<HTMLElement>();
+  const compact = (size.value.width || innerWidth) < ROOMY_WIDTH;
+  useWhileShown(question, { ...focus.value, columns: notation.value.columns, compact });
   const shown = display.result.value?.answer;
   return (
-    <main class="step">
+    <main class="step" ref={ref}>
       <StepToolbar shown={shown} />
       {shown ? <Panels shown={shown} /> : <p class="empty">{display.failure.value}</p>}
     </main>
