@@ -33,12 +33,14 @@ FIRST_PICTURE = """() => new Promise((done) => requestAnimationFrame(() => done(
   pictures[0] / 1000,
   performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), socketBytes),
 ])))"""
+# A run that settles just under 98 % counts as five seconds.
 SECONDS_TO_SOLVE = """() => new Promise((done) => {
   const started = performance.now();
   document.querySelector("button.play").click();
   const look = () => {
     const shown = document.querySelector('[aria-label="Accuracy chart"] .test b').textContent;
-    if (parseInt(shown) >= 98) done((performance.now() - started) / 1000);
+    const seconds = (performance.now() - started) / 1000;
+    if (parseInt(shown) >= 98 || seconds > 5) done(seconds);
     else requestAnimationFrame(look);
   };
   look();

@@ -2,4 +2,5 @@
 
 from chalknet.cli import app
 
-app(prog_name="chalknet")
+if __name__ == "__main__":  # a worker process imports this file too
+    app(prog_name="chalknet")

@@ -9,8 +9,12 @@ import "./styles/maths.css";
 import "./styles/step.css";
 import "./styles/practice.css";
 import "./styles/geometry.css";
+import "./styles/data.css";
+import "./styles/results.css";
 import { start } from "./state/navigation";
+import { acceptDropsAndPastes } from "./state/ownData";
 import { App } from "./views/App";
 
 start();
+acceptDropsAndPastes();
 render(<App />, document.body.appendChild(document.createElement("div")));

@@ -4,19 +4,36 @@ from typing import Any
 
 import numpy as np
 
+from chalknet.data.table import Table
+from chalknet.formats.tables.options import ReadOptions
+from chalknet.formats.tables.reader import read_table
 from chalknet.lab import building
 from chalknet.lab.limits import Limits
 from chalknet.lab.network import Network
 from chalknet.lab.spec import SpecRequest
 from chalknet.lab.training import Goal, Trainer
 
+TABLES: dict[str, Table] = {}
+
+
+def read(content: str | bytes, **options: Any) -> Table:
+    content = content.encode() if isinstance(content, str) else content
+    return read_table(content, ReadOptions(**options), Limits())
+
+
+def upload(content: str | bytes, **options: Any) -> str:
+    """Return an id that `create` and `patch` know."""
+    table_id = f"table {len(TABLES)}"
+    TABLES[table_id] = read(content, **options)
+    return table_id
+
 
 def create(**spec: Any) -> Network:
-    return building.create(SpecRequest(**spec), Limits())
+    return building.create(SpecRequest(**spec), Limits(), TABLES.__getitem__)
 
 
 def patch(network: Network, **change: Any) -> Network:
-    return building.patch(network, SpecRequest(**change), Limits())
+    return building.patch(network, SpecRequest(**change), Limits(), TABLES.__getitem__)
 
 
 def train(network: Network, **goal: Any) -> Network:

@@ -9,12 +9,15 @@ from fastapi import FastAPI
 
 from chalknet.api import (
     catalog,
+    data,
     geometry,
+    images,
     live,
     networks,
     practice,
     probes,
     steps,
+    tables,
     training,
     weights,
 )
@@ -26,6 +29,7 @@ from chalknet.api.settings import Settings
 from chalknet.lab.workshop import Workshop
 from chalknet.store.database import Database
 from chalknet.store.networks import NetworkStore
+from chalknet.store.tables import TableStore
 
 DESCRIPTION = """
 Build a neural network, train it, and look at every number inside it.
@@ -59,10 +63,11 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
         responses={"4XX": {"model": Failure, "description": "The request was refused."}},
     )
-    app.state.services = Services(settings, store, workshop)
+    app.state.services = Services(settings, store, TableStore(database), workshop)
     app.add_middleware(BodyLimit, limits=settings)
     explain_errors(app)
-    for subject in (networks, training, probes, steps, geometry, weights, practice, catalog, live):
+    subjects = (networks, tables, training, probes, steps, geometry, weights, data, images)
+    for subject in (*subjects, practice, catalog, live):
         app.include_router(subject.router, prefix="/api")
     serve_pages(app)
     return app

@@ -8,7 +8,7 @@ from chalknet.lab.limits import Limits
 
 
 class BodyLimit:
-    """Holds JSON to `max_json_bytes`, and a body of any other type to `max_file_bytes`."""
+    """Holds an upload to `max_file_bytes`, and any other body to `max_json_bytes`."""
 
     def __init__(self, app: ASGIApp, limits: Limits) -> None:
         self._app = app
@@ -19,8 +19,7 @@ class BodyLimit:
             await self._app(scope, receive, send)
             return
         headers = Headers(scope=scope)
-        is_json = "json" in headers.get("content-type", "json").lower()
-        limit = "max_json_bytes" if is_json else "max_file_bytes"
+        limit = "max_file_bytes" if scope["path"] == "/api/tables" else "max_json_bytes"
         received = 0
 
         def check(size: int) -> None:

@@ -1,6 +1,7 @@
 """The health check, and the catalog that the page builds its menus from."""
 
 from functools import cache
+from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import ConfigDict
@@ -8,6 +9,7 @@ from pydantic import ConfigDict
 from chalknet.api.dependencies import Server
 from chalknet.data.builtin import BUILTIN_SETS, BuiltinSet, Group
 from chalknet.data.features import FEATURES
+from chalknet.data.real import REAL_SETS
 from chalknet.engine.activations import ACTIVATIONS
 from chalknet.engine.initializers import INITIALIZERS
 from chalknet.engine.losses import LOSSES
@@ -78,8 +80,9 @@ class DatasetEntry(Entry):
     """A built-in set. A preview point is (across, up, colour), each from −100 to 100."""
 
     help: str
-    group: Group
+    group: Group | Literal["tables", "images"]
     max_classes: int | None
+    credit: str | None
     preview: list[list[int]]
 
 
@@ -116,9 +119,21 @@ def _datasets() -> list[DatasetEntry]:
             help=builtin.help,
             group=builtin.group,
             max_classes=builtin.max_classes,
+            credit=None,
             preview=_preview(builtin),
         )
         for builtin in BUILTIN_SETS.values()
+    ] + [
+        DatasetEntry(
+            name=real.name,
+            label=real.label,
+            help=real.help,
+            group=real.group,
+            max_classes=None,
+            credit=real.credit,
+            preview=[],
+        )
+        for real in REAL_SETS.values()
     ]
 
 

@@ -2,16 +2,20 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, TypeAlias
 
 from fastapi import Depends, HTTPException
 from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from chalknet.lab import keys
+from chalknet.lab.errors import WrongKeyError
 from chalknet.lab.limits import Limits
 from chalknet.lab.live_network import LiveNetwork
 from chalknet.lab.workshop import Workshop
 from chalknet.store.networks import NetworkStore
+from chalknet.store.tables import TableStore
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class Services:
 
     limits: Limits
     store: NetworkStore
+    tables: TableStore
     workshop: Workshop
 
 
@@ -32,25 +37,33 @@ async def _services(connection: HTTPConnection) -> Services:
 Server: TypeAlias = Annotated[Services, Depends(_services)]
 
 _bearer = HTTPBearer(
-    scheme_name="Network key",
-    description="The `key` that came with the network when it was created or forked.",
+    scheme_name="Key",
+    description="The `key` that came with the network or the table when it was made.",
     auto_error=False,
 )
 
 
-async def require_key(
-    id: str,
-    server: Server,
+async def _key(
     credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
-) -> None:
-    """Let only the holder of the network's key pass."""
+) -> str:
     if credentials is None:
         raise HTTPException(
             401,
-            "This call changes the network, so it needs the header 'Authorization: Bearer <key>'.",
+            "This call changes something, so it needs the header 'Authorization: Bearer <key>'.",
             {"WWW-Authenticate": "Bearer"},
         )
-    await server.workshop.authorize(id, credentials.credentials)
+    return credentials.credentials
+
+
+async def require_key(id: str, server: Server, key: Annotated[str, Depends(_key)]) -> None:
+    """Let only the holder of the network's key pass."""
+    await server.workshop.authorize(id, key)
+
+
+async def require_table_key(id: str, server: Server, key: Annotated[str, Depends(_key)]) -> None:
+    """Let only the holder of the table's key pass."""
+    if not keys.fits(key, await server.workshop.scheduler.now(partial(server.tables.key_hash, id))):
+        raise WrongKeyError("This key is not the one that came with this table.")
 
 
 async def _readable(id: str, server: Server) -> AsyncIterator[LiveNetwork]:

@@ -23,6 +23,8 @@ CREATE = examples(
         "training": {"optimizer": "adam", "learning_rate": 0.03},
     },
     suggested_network={"data": {"name": "spiral", "classes": 3}},
+    real_data={"data": {"name": "penguins", "target": "body_mass_g"}},
+    formula={"data": {"formula": "sin(x1) * x2"}},
     own_rows={"data": {"inputs": [[0, 0], [0, 1], [1, 0], [1, 1]], "targets": [0, 1, 1, 0]}},
 )
 PATCH = examples(
@@ -78,4 +80,21 @@ LANDSCAPE = examples(
     the_training_path={"resolution": 5},
 )
 MOVE = examples(two_parameters={"parameters": _TWO_PARAMETERS, "to": [0.5, -1.0]})
+DRAW = examples(
+    two_points={"add": [[0.5, 0.0, 1], [5.0, 5.0, 0]]}, erase={"erase": [[-1, 1, -1, 1]]}
+)
+SLICE = examples(for_iris={"x": "petal length (cm)", "held": {"petal width (cm)": 1.5}})
+HANDWRITING = examples(for_mnist={"strokes": [[[0, 0], [60, 0], [20, 100]]]})
+UPLOAD = {
+    "requestBody": {
+        "required": True,
+        "content": {
+            "text/csv": {
+                "schema": {"type": "string"},
+                "example": "hours,sleep,result\n2,5,fail\n8,7,pass\n3,8,fail\n6,6,pass\n",
+            },
+            "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+        },
+    }
+}
 ANSWERS = examples(first_answer={"seed": 1, "activation": "relu", "answers": {"z1": 0.5}})

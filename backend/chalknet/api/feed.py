@@ -4,11 +4,13 @@ import asyncio
 from dataclasses import dataclass
 from time import monotonic
 
-from chalknet.api.messages import Frame, pack, scene_message
+from chalknet.api.messages import Frame, pack
+from chalknet.api.scene import scene_message
 from chalknet.api.views import view
 from chalknet.lab import picture
 from chalknet.lab.hints import Hint, hints
 from chalknet.lab.live_network import LiveNetwork
+from chalknet.lab.plane import Plane
 from chalknet.lab.problem import Problem
 from chalknet.lab.scheduler import Scheduler
 
@@ -35,7 +37,7 @@ class Feed:
         self._painting = asyncio.Lock()
         self._latest: Painted | None = None
         self._next_at = 0.0
-        self._scene: tuple[Problem, bytes] | None = None
+        self._scene: tuple[tuple[Problem, Plane], bytes] | None = None
         self._hints: list[Hint] = []
         self._hinted_at = 0.0
 
@@ -72,8 +74,8 @@ class Feed:
 
         def paint() -> Painted:
             started = monotonic()
-            if self._scene is None or self._scene[0] is not run.problem:
-                self._scene = run.problem, scene_message(run.problem)
+            if self._scene is None or self._scene[0] != (run.problem, run.plane):
+                self._scene = (run.problem, run.plane), scene_message(run.problem, run.plane)
             if not frame.network.running or started - self._hinted_at > HINT_SECONDS:
                 self._hints, self._hinted_at = hints(run), started
             message = pack(

@@ -3,18 +3,10 @@
 from collections.abc import Mapping
 from typing import Literal
 
-import numpy as np
-
 from chalknet.api.views import NetworkView
 from chalknet.arrays import Array
-from chalknet.data.builtin import BUILTIN_SETS
-from chalknet.data.features import FEATURES
-from chalknet.lab import picture
 from chalknet.lab.hints import Hint
-from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Model
-
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Column(Model):
@@ -26,13 +18,29 @@ class Column(Model):
     sampled: list[int]  # the units whose weights a picture carries
 
 
+class Input(Model):
+    """A raw input. A category's values are places in its levels."""
+
+    name: str
+    levels: list[str]
+    range: tuple[float, float]
+    held: float  # its value in the maps, unless it is along an axis
+
+
 class Scene(Model):
-    """What stays the same from picture to picture. Its arrays are described in `scene_message`."""
+    """What stays the same from picture to picture. `scene.py` adds its arrays."""
 
     kind: Literal["scene"] = "scene"
     inputs: int
     axes: list[tuple[float, float]]
-    held: list[float]  # the values of any further inputs in the pictures
+    along: list[int]  # the inputs on those axes
+    fields: list[Input]  # none for images, or for more inputs than a table may have
+    is_table: bool
+    outcomes: list[str]  # the targets' names, where they have any
+    class_names: list[str]
+    can_draw: bool
+    picture: tuple[int, int] | None
+    image_side: int | None
     columns: list[Column]
     picks_one_class: bool
     output_centre: float
@@ -78,55 +86,3 @@ def pack(content: Scene | Frame, arrays: Mapping[str, Array]) -> bytes:
     header = Header(content=content, arrays=layouts).model_dump_json().encode()
     header += b" " * (-len(header) % 8)
     return b"".join([len(header).to_bytes(8, "little"), header, *chunks])
-
-
-def scene_message(problem: Problem) -> bytes:
-    """Describe the diagram, and send a sample of the rows to draw as points."""
-    dataset = problem.dataset
-    centre, scale = picture.output_colouring(problem)
-    scene = Scene(
-        inputs=dataset.width,
-        axes=list(dataset.axes),
-        held=dataset.centre[2:].tolist(),
-        columns=[
-            Column(
-                units=units,
-                has_biases=layer > 0 and problem.layers[layer - 1].bias != "none",
-                names=[_name(problem, layer, unit) for unit in range(picture.drawn(units))],
-                sampled=picture.sampled(units, picture.HEAT_MAP_SIDE).tolist(),
-            )
-            for layer, units in enumerate(problem.widths)
-        ],
-        picks_one_class=problem.picks_one_class,
-        output_centre=centre,
-        output_scale=scale,
-        table=[
-            (dataset.inputs[row].tolist(), problem.y[row].tolist())
-            for row in picture.table_rows(problem)
-        ],
-    )
-    rows = picture.sampled(dataset.rows, picture.MOST_POINTS)
-    arrays = {
-        "points": dataset.inputs[rows, :2],
-        "targets": problem.y[rows, : picture.drawn(problem.widths[-1])],
-        "rows": dataset.order[rows].astype(np.uint32),
-        "is_test": (rows >= dataset.train_rows).astype(np.uint8),
-    }
-    if problem.picks_one_class:
-        arrays["classes"] = problem.true_labels[rows, 0].astype(np.uint16)
-    return pack(scene, arrays)
-
-
-def _name(problem: Problem, layer: int, unit: int) -> str:
-    data = problem.spec.data
-    if layer == 0:
-        if data.features:
-            return FEATURES[data.features[unit]].label
-        return f"x{unit + 1}".translate(SUBSCRIPTS)
-    if layer < len(problem.layers):
-        return f"layer {layer} neuron {unit + 1}"
-    if data.name and (names := BUILTIN_SETS[data.name].output_names):
-        return names[unit]
-    if problem.picks_one_class:
-        return f"class {unit}"
-    return "output" if problem.widths[-1] == 1 else f"output {unit + 1}"

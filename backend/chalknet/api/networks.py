@@ -13,7 +13,7 @@ from chalknet.api.views import NetworkView, NewNetwork, view
 from chalknet.lab import building, edits
 from chalknet.lab.network import Network
 from chalknet.lab.spec import MOST_ITEMS, LayerRequests, Model, SpecRequest
-from chalknet.store.networks import Summary
+from chalknet.store.summaries import Summary
 
 router = APIRouter(prefix="/networks", tags=["Networks"])
 
@@ -40,7 +40,7 @@ async def create(
     server: Server, spec: Annotated[SpecRequest | None, examples.CREATE] = None
 ) -> NewNetwork:
     """Create a network. Keep its `key`: paste it under Authorize to try the other calls."""
-    build = partial(building.create, spec or SpecRequest(), server.limits)
+    build = partial(building.create, spec or SpecRequest(), server.limits, server.tables.open)
     return await _add(server, await server.workshop.scheduler.now(build))
 
 
@@ -61,7 +61,9 @@ async def patch(
     live: Owned, server: Server, change: Annotated[SpecRequest, examples.PATCH]
 ) -> NetworkView:
     """Merge part of a spec. A change to `name`, `training` or `dropout` keeps the weights."""
-    await live.edit(lambda network: building.patch(network, change, server.limits))
+    await live.edit(
+        lambda network: building.patch(network, change, server.limits, server.tables.open)
+    )
     return view(live)
 
 

@@ -9,30 +9,31 @@ from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Readable, Server
+from chalknet.api.rows import GivenRows, read_inputs, read_targets
 from chalknet.api.views import numbers_response
+from chalknet.data.table import Cell
 from chalknet.lab import probes
 from chalknet.lab.edits import check_neuron
 from chalknet.lab.hints import ROWS_CHECKED, Hint, hints
-from chalknet.lab.matrices import Rows
 from chalknet.lab.network import Run
 from chalknet.lab.spec import Model
 
 router = APIRouter(prefix="/networks/{id}", tags=["Looking inside"])
 
 Table = list[list[float]]
-WORK_PER_ANSWERED_NUMBER = 500
+WORK_PER_JSON_NUMBER = 500
 
 
 class InputsBody(Model):
-    """Rows of raw inputs. The network's features are worked out from them."""
+    """Rows of raw inputs. For a table, a row may be an object, and hold names and null."""
 
-    inputs: Rows
+    inputs: GivenRows
 
 
 class BatchBody(InputsBody):
-    """Rows of inputs, each with one target per output unit."""
+    """Rows of inputs, each with one target per output unit. A table's are in its own units."""
 
-    targets: Rows
+    targets: GivenRows
 
 
 class ForwardLayer(Model):
@@ -68,7 +69,7 @@ class Prediction(Model):
     """Outputs and their classes. Several yes-or-no outputs give a list each; numbers give null."""
 
     outputs: Table
-    labels: list[int] | list[list[int]] | None
+    labels: list[Cell] | list[list[int]] | None
 
 
 class SurfaceQuery(Model):
@@ -83,21 +84,26 @@ class SurfaceQuery(Model):
 class Surface(Model):
     """`values[i][j]` lists the outputs at `(x[j], y[i])`."""
 
+    inputs: list[str] = Field(description="The inputs along x and y.")
     x: list[float]
     y: list[float]
     values: list[Table]
 
 
 async def answer_within_limits(
-    server: Server, run: Run, rows: int, numbers: int, content: Callable[[], dict[str, Any]]
+    server: Server,
+    run: Run,
+    rows: int,
+    numbers: int,
+    content: Callable[[], dict[str, Any]],
+    given: int = 0,
 ) -> Response:
-    """Work out an answer from this many rows, unless that passes a limit."""
+    """Work out an answer from this many rows, unless that passes a limit. Some may be `given`."""
     work = rows * run.problem.work_per_row
     server.limits.check("max_answer_numbers", numbers, "numbers in the answer")
     server.limits.check("max_probe_work", work, "multiplications (rows × network size)")
-    return await server.workshop.scheduler.now(
-        lambda: numbers_response(content()), work + WORK_PER_ANSWERED_NUMBER * numbers
-    )
+    work += WORK_PER_JSON_NUMBER * (numbers + given * run.problem.dataset.width)
+    return await server.workshop.scheduler.now(lambda: numbers_response(content()), work)
 
 
 @router.post("/forward", response_model=ForwardPass)
@@ -108,10 +114,11 @@ async def forward(
     run, rows = live.run, len(body.inputs)
 
     def content() -> dict[str, Any]:
-        layers = probes.forward_pass(run, body.inputs)
+        layers = probes.forward_pass(run, read_inputs(run.problem.dataset, body.inputs))
         return {"layers": layers, "outputs": layers[-1]["a"]}
 
-    return await answer_within_limits(server, run, rows, 2 * rows * run.problem.neurons, content)
+    numbers = 2 * rows * run.problem.neurons
+    return await answer_within_limits(server, run, rows, numbers, content, given=rows)
 
 
 @router.post("/backward", response_model=BackwardPass)
@@ -122,11 +129,13 @@ async def backward(
     run, rows = live.run, len(body.inputs)
 
     def content() -> dict[str, Any]:
-        loss, layers = probes.backward_pass(run, body.inputs, body.targets)
+        dataset = run.problem.dataset
+        batch = read_inputs(dataset, body.inputs), read_targets(dataset, body.targets)
+        loss, layers = probes.backward_pass(run, *batch)
         return {"loss": loss, "layers": layers}
 
     numbers = 3 * rows * run.problem.neurons + run.parameters.vector.size
-    return await answer_within_limits(server, run, 3 * rows, numbers, content)
+    return await answer_within_limits(server, run, 3 * rows, numbers, content, given=rows)
 
 
 @router.post("/predict", response_model=Prediction)
@@ -137,19 +146,18 @@ async def predict(
     run, rows = live.run, len(body.inputs)
 
     def content() -> dict[str, Any]:
-        outputs, labels = probes.predict(run, body.inputs)
+        outputs, labels = probes.predict(run, read_inputs(run.problem.dataset, body.inputs))
         return {"outputs": outputs, "labels": labels}
 
-    return await answer_within_limits(
-        server, run, rows, rows * run.problem.layers[-1].units, content
-    )
+    numbers = rows * run.problem.layers[-1].units
+    return await answer_within_limits(server, run, rows, numbers, content, given=rows)
 
 
 @router.get("/surface", response_model=Surface)
 async def surface(
     live: Readable, server: Server, query: Annotated[SurfaceQuery, Query()]
 ) -> Response:
-    """Map the outputs over the first two inputs. Further inputs are held at their means."""
+    """Map the outputs over two inputs. `/slice` chooses them where there are more."""
     run = live.run
     layer = len(run.problem.layers) if query.layer is None else query.layer
     check_neuron(run.problem, layer, query.unit or 0)
@@ -157,9 +165,10 @@ async def surface(
 
     def content() -> dict[str, Any]:
         x, y, values = probes.surface(run, query.resolution, layer, units, query.value == "z")
-        return {"x": x, "y": y, "values": values}
+        names = [run.problem.dataset.input_name(index) for index in run.plane.inputs]
+        return {"inputs": names, "x": x, "y": y, "values": values}
 
-    points = query.resolution ** len(run.problem.dataset.axes)
+    points = query.resolution ** len(run.plane.inputs)
     numbers = points * (run.problem.widths[layer] if query.unit is None else 1)
     return await answer_within_limits(server, run, points, numbers, content)
 

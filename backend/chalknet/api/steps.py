@@ -11,11 +11,11 @@ from typing_extensions import TypedDict
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable, Server
 from chalknet.api.probes import Table, answer_within_limits
+from chalknet.api.rows import GivenRows, read_inputs, read_targets
 from chalknet.api.views import numbers_response
 from chalknet.arrays import Array
 from chalknet.lab.costs import GradientCheck, check_gradient
 from chalknet.lab.errors import RefusedError
-from chalknet.lab.matrices import Rows
 from chalknet.lab.network import Network, Run
 from chalknet.lab.spec import MOST_ITEMS, Model
 from chalknet.lab.steps import moves
@@ -41,8 +41,8 @@ class ChosenRows(Model):
     rows: list[Annotated[int, Field(ge=0)]] | None = Field(
         None, min_length=1, max_length=MOST_ITEMS
     )
-    inputs: Rows | None = None
-    targets: Rows | None = None
+    inputs: GivenRows | None = None
+    targets: GivenRows | None = None
 
 
 class StepBody(Model):
@@ -138,10 +138,11 @@ async def step(live: Owned, server: Server, body: Annotated[StepBody, examples.S
     """Stop playing, and move through the pass. `update` trains, and `back` undoes that."""
 
     def moved(network: Network) -> Network:
-        if body.on:
-            return moves.step_on(
-                network, body.on.rows, body.on.inputs, body.on.targets, server.limits
-            )
+        if on := body.on:
+            dataset = network.run.problem.dataset
+            inputs = read_inputs(dataset, on.inputs) if on.inputs else None
+            targets = read_targets(dataset, on.targets) if on.targets else None
+            return moves.step_on(network, on.rows, inputs, targets, server.limits)
         if body.phase:
             return moves.step_to(network, Phase(body.phase, body.layer))
         return moves.step_next(network) if body.move == "next" else moves.step_back(network)

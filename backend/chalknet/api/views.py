@@ -50,6 +50,7 @@ class NetworkView(Model):
     diverged: Divergence | None
     last_epoch: int = Field(description="How far training had come before a rewind.")
     undo: str | None = Field(description="The run that `undo` would bring back.")
+    notes: list[str] = Field(description="The rows and columns of a table left out, or filled.")
 
 
 class NewNetwork(NetworkView):
@@ -73,6 +74,7 @@ def view(live: LiveNetwork) -> NetworkView:
         diverged=run.diverged,
         last_epoch=run.last_state.epoch,
         undo=earlier[0].describe() if earlier else None,
+        notes=list(run.problem.dataset.notes),
     )
 
 

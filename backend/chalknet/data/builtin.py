@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from chalknet.data import shapes
-from chalknet.data.dataset import Dataset, Task, split
+from chalknet.data.dataset import Dataset, Task, class_targets, split
 
-Group: TypeAlias = Literal["classes", "surfaces", "curves", "gates"]
+Group: TypeAlias = Literal["classes", "surfaces", "curves", "gates", "drawn"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,9 @@ class Recipe:
     learning_rate: float
     activation: str = "tanh"
     batch_size: int = 32
+    l2: float = 0.0
+    first_scale: float | None = None  # of the first layer's start weights, where they are large
+    precision: Literal["float64", "float32"] = "float64"
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class BuiltinSet:
         low, high = (-0.5, 1.5) if self.group == "gates" else (-6.0, 6.0)
 
         task: Task
-        if self.group in ("surfaces", "curves"):
+        if answers.dtype.kind == "f":
             task = "regression"
             targets = targets + rng.normal(0.0, noise, targets.shape)
         else:
@@ -55,8 +58,9 @@ class BuiltinSet:
             scatter = rng.normal(0.0, noise * (high - low) / 4, inputs.shape)
             inputs = np.clip(inputs + scatter, low, high)
             if classes > 2:
-                task, targets = "classes", np.eye(classes)[answers]
-        return split(inputs, targets, task, ((low, high),) * inputs.shape[1], test_fraction, rng)
+                task, targets = "classes", class_targets(answers, classes)
+        axes = np.tile([low, high], (inputs.shape[1], 1))
+        return replace(split(inputs, targets, task, axes, test_fraction, rng), title=self.label)
 
 
 def _gate(name: str, label: str, help: str, *columns: str, hidden: int = 0) -> BuiltinSet:
@@ -165,6 +169,26 @@ BUILTIN_SETS = {
             Recipe((4,), 0.01),
             samples=200,
             noise=0.1,
+        ),
+        BuiltinSet(
+            "dots",
+            "Points",
+            "Start from two points, and draw your own classes on the plot.",
+            "drawn",
+            shapes.blobs,
+            Recipe((8, 8), 0.01),
+            samples=2,
+            test_fraction=0.2,
+        ),
+        BuiltinSet(
+            "line",
+            "Sketch",
+            "Start from a straight line, and sketch your own curve over it.",
+            "drawn",
+            shapes.line,
+            Recipe((10, 10), 0.02),
+            samples=97,
+            test_fraction=0.0,
         ),
         _gate("and", "AND", "1 when both inputs are 1.", "0001"),
         _gate("or", "OR", "1 when either input is 1.", "0111"),

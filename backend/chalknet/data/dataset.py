@@ -1,28 +1,35 @@
 """Rows of inputs and targets, split into a training part and a test part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from chalknet.arrays import Array
+from chalknet.data.scaling import Field, Scaling
 
 # binary: each target column is a yes or a no.  classes: one column per class, one of them marked.
 Task: TypeAlias = Literal["binary", "classes", "regression"]
-Range: TypeAlias = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """The training rows come first, then the test rows."""
 
-    inputs: Array  # (rows, inputs), in the user's own units
+    inputs: Array  # (rows, inputs), in the user's own units; a category is its level's place
     targets: Array  # (rows, outputs)
     order: Array  # where each row stood before the split
     train_rows: int
     task: Task
-    axes: tuple[Range, ...]  # what to draw of the first one or two inputs
+    axes: Array  # (inputs, 2): from where to where each input is drawn
+    title: str = "Own rows"
+    as_given: bool = False  # class targets stay as they are, whatever the output's activation
+    fields: tuple[Field, ...] = ()  # a table's inputs: their names, filling and scaling
+    outcomes: tuple[Field, ...] = ()  # the scaling of number targets, or the names of the classes
+    notes: tuple[str, ...] = ()  # what was left out or filled
+    picture: tuple[int, int] | None = None  # as in `Table`
+    image_side: int | None = None
 
     @property
     def rows(self) -> int:
@@ -37,25 +44,46 @@ class Dataset:
         return int(self.targets.shape[1])
 
     @cached_property
-    def centre(self) -> Array:
-        """The mean training row."""
+    def input_scaling(self) -> Scaling | None:
+        return Scaling(self.fields) if self.fields else None
+
+    @cached_property
+    def target_scaling(self) -> Scaling | None:
+        return Scaling(self.outcomes) if self.outcomes and self.task == "regression" else None
+
+    @cached_property
+    def typical_row(self) -> Array:
+        """The training rows' mean, with each category at its most common level."""
+        if self.fields:
+            return np.array([field.fill for field in self.fields])
         return self.inputs[: self.train_rows].mean(axis=0)
+
+    def input_name(self, index: int) -> str:
+        return self.fields[index].name if self.fields else f"x{index + 1}"
 
     def unsplit(self) -> tuple[Array, Array]:
         """Return the inputs and targets in their first order."""
         back = np.argsort(self.order)
         return self.inputs[back], self.targets[back]
 
+    def with_rows(self, inputs: Array, targets: Array, held_back: Array) -> "Dataset":
+        """Take other rows, of which those marked are for testing. Both parts keep their order."""
+        order = np.argsort(held_back, kind="stable")
+        train_rows = len(inputs) - int(held_back.sum())
+        return replace(
+            self, inputs=inputs[order], targets=targets[order], order=order, train_rows=train_rows
+        )
+
 
 def split(
     inputs: Array,
     targets: Array,
     task: Task,
-    axes: tuple[Range, ...],
+    axes: Array,
     test_fraction: float,
     rng: np.random.Generator,
 ) -> Dataset:
-    """Hold back a share of the rows for testing. Both parts keep their order.
+    """Hold back a share of the rows for testing.
 
     The rows are lined up by class and cut into equal stretches, and one row of each is drawn. So
     every class gives its share, and no long stretch of a spiral arm goes missing from training.
@@ -66,8 +94,8 @@ def split(
     edges = np.arange(test_rows + 1) * rows // max(1, test_rows)
     held_back = np.zeros(rows, bool)
     held_back[lined_up[rng.integers(edges[:-1], edges[1:])]] = True
-    order = np.argsort(held_back, kind="stable")
-    return Dataset(inputs[order], targets[order], order, rows - test_rows, task, axes)
+    whole = Dataset(inputs, targets, np.arange(rows), rows, task, axes)
+    return whole.with_rows(inputs, targets, held_back)
 
 
 def infer_task(targets: Array) -> Task:
@@ -79,11 +107,13 @@ def infer_task(targets: Array) -> Task:
     return "classes" if one_hot else "binary"
 
 
-def axes_around(inputs: Array) -> tuple[Range, ...]:
-    """Return ranges that hold the first two inputs with a margin."""
-    ranges = []
-    for column in inputs.T[:2]:
-        low, high = float(column.min()), float(column.max())
-        margin = 0.15 * (high - low) or max(1.0, 0.5 * abs(low))
-        ranges.append((low - margin, high + margin))
-    return tuple(ranges)
+def class_targets(classes: Array, count: int) -> Array:
+    """Return one column of 0 and 1 for two classes, and a column for each of more."""
+    return (classes[:, None] == (np.arange(count) if count > 2 else 1)).astype(np.float64)
+
+
+def axes_around(inputs: Array, margin: float = 0.15) -> Array:
+    """Return ranges that hold each input with a margin."""
+    low, high = (np.nan_to_num(end.reduce(inputs)).astype(np.float64) for end in (np.fmin, np.fmax))
+    extra = np.where(high > low, margin * (high - low), np.maximum(1.0, 0.5 * np.abs(low)))
+    return np.column_stack([low - extra, high + extra])

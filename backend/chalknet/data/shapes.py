@@ -78,6 +78,11 @@ def bumps(rng: Generator, rows: int, classes: int) -> tuple[Array, Array]:
     return inputs, np.exp(-squared_distances / 3.0) @ signs
 
 
+def line(rng: Generator, rows: int, classes: int) -> tuple[Array, Array]:
+    inputs = np.linspace(-6.0, 6.0, rows)[:, None]
+    return inputs, inputs / 6
+
+
 def curve(function: Callable[[Array], Array]) -> Shape:
     """Make a shape with one input, whose target is a function of it."""
 

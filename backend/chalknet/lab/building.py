@@ -8,17 +8,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from chalknet.data.builtin import BUILTIN_SETS
-from chalknet.data.dataset import Dataset
 from chalknet.lab.limits import Limits
 from chalknet.lab.matrices import as_biases, as_weights
 from chalknet.lab.network import Network, Run
+from chalknet.lab.patch_data import patched_data
 from chalknet.lab.problem import Problem
-from chalknet.lab.resolve_data import resolve_data
+from chalknet.lab.resolve_data import Tables, resolve_data
 from chalknet.lab.resolve_network import (
     check_workable,
+    recipe_for,
     resolve_layers,
     resolve_training,
     suggested_layers,
@@ -39,15 +37,15 @@ from chalknet.lab.timeline import Timeline
 SECTIONS = {"data": DataRequest.model_fields, "training": TrainingRequest.model_fields}
 
 
-def create(request: SpecRequest, limits: Limits) -> Network:
+def create(request: SpecRequest, limits: Limits, tables: Tables) -> Network:
     """Make a network at its start weights."""
-    data, dataset = resolve_data(request.data or DataRequest(), limits)
+    data, dataset = resolve_data(request.data or DataRequest(), limits, tables)
     wanted = request.layers or suggested_layers(data, dataset)
     layers = resolve_layers(wanted, dataset, limits)
     spec = Spec(
-        name=request.name or data.label,
+        name=request.name or dataset.title,
         seed=request.seed or 0,
-        precision=request.precision or "float64",
+        precision=request.precision or recipe_for(data, dataset).precision,
         data=data,
         layers=layers,
         training=resolve_training(request.training or TrainingRequest(), data, dataset, layers[-1]),
@@ -65,14 +63,16 @@ def start_run(
     return Run(problem, chosen, start_values, state, Timeline.starting_at(state))
 
 
-def patch(network: Network, change: SpecRequest, limits: Limits) -> Network:
+def patch(network: Network, change: SpecRequest, limits: Limits, tables: Tables) -> Network:
     """Merge part of a spec. Training goes on, unless the change is to what it started from."""
     run, old = network.run, network.run.spec
     chosen = _chosen(run.chosen, change)
-    data, dataset = _patched_data(run, change, chosen, limits)
     before = run.problem.dataset
+    data, dataset = old.data, before
+    if "data" in change.model_fields_set:
+        data, dataset = patched_data(run, change.data, chosen, limits, tables)
     new_task = (dataset.task, dataset.outputs) != (before.task, before.outputs)
-    new_set = new_task or data.name != old.data.name or dataset.width != before.width
+    new_set = new_task or _subject(data) != _subject(old.data) or dataset.width != before.width
 
     if change.layers:
         wanted = change.layers
@@ -96,15 +96,17 @@ def patch(network: Network, change: SpecRequest, limits: Limits) -> Network:
         kept.pop("loss", None)
     if new_output and "training.optimizer" not in chosen:
         kept.pop("optimizer", None)
-    training = TrainingRequest(**_merged(kept, change, "training"))
+    training = TrainingRequest(**_merged_training(kept, change))
 
     def top_level(name: str, default: Any) -> Any:
         return getattr(change if name in change.model_fields_set else old, name) or default
 
+    usual = old.precision if not new_set and "precision" not in change.model_fields_set else None
+    usual = usual or recipe_for(data, dataset).precision
     spec = Spec(
-        name=top_level("name", data.label) if "name" in chosen else data.label,
+        name=top_level("name", dataset.title) if "name" in chosen else dataset.title,
         seed=top_level("seed", 0),
-        precision=top_level("precision", "float64"),
+        precision=top_level("precision", usual) if "precision" in chosen else usual,
         data=data,
         layers=layers,
         training=resolve_training(training, data, dataset, layers[-1]),
@@ -122,6 +124,23 @@ def patch(network: Network, change: SpecRequest, limits: Limits) -> Network:
     if spec.training != old.training:
         run = _with_new_training(run, old.training)
     return network.continued(run)
+
+
+def with_default_output(problem: Problem, limits: Limits) -> Problem:
+    """Give a network the output layer and the loss that its data now needs."""
+    spec, dataset = problem.spec, problem.dataset
+    (output,) = resolve_layers([LayerRequest()], dataset, limits)
+    kept = TrainingRequest(**spec.training.model_dump(exclude={"loss"}))
+    training = resolve_training(kept, spec.data, dataset, output)
+    layers = [*spec.layers[:-1], output]
+    problem = Problem(spec.model_copy(update={"layers": layers, "training": training}), dataset)
+    check_workable(problem, limits)
+    return problem
+
+
+def _subject(data: DataSpec) -> tuple[object, ...]:
+    """Return what makes data another set, with another suggested network."""
+    return data.name, data.table, data.target, data.formula is None
 
 
 def _with_new_training(run: Run, old: TrainingSpec) -> Run:
@@ -157,59 +176,10 @@ def _chosen(before: Iterable[str], request: SpecRequest) -> frozenset[str]:
     return frozenset(chosen)
 
 
-def _merged(kept: dict[str, Any], change: SpecRequest, section: str) -> dict[str, Any]:
-    if section not in change.model_fields_set:
+def _merged_training(kept: dict[str, Any], change: SpecRequest) -> dict[str, Any]:
+    if "training" not in change.model_fields_set:
         return kept
-    given = getattr(change, section)
-    return kept | {name: getattr(given, name) for name in given.model_fields_set} if given else {}
-
-
-def _patched_data(
-    run: Run, change: SpecRequest, chosen: frozenset[str], limits: Limits
-) -> tuple[DataSpec, Dataset]:
-    old, before = run.spec.data, run.problem.dataset
-    if "data" not in change.model_fields_set:
-        return old, before
-    given = change.data or DataRequest()
-    gives_rows = given.inputs is not None or given.targets is not None
-    name = None if gives_rows else given.name or old.name
-
-    carried = {"name", "seed", "samples", "noise", "test_fraction", "classes", "features", "task"}
-    if name != old.name or gives_rows:
-        carried = {field for field in carried if f"data.{field}" in chosen}
-        carried &= _carries_over(old.name, name)
-    elif name is not None:
-        carried.remove("task")
-    if given.inputs is not None and given.inputs.shape[1] != before.width:
-        carried.discard("features")
-    fields = _merged(old.model_dump(include=carried), change, "data")
-
-    own_rows = old.name is None and name is None and change.data is not None
-    # Every value has been validated already, and the rows may be many.
-    request = DataRequest.model_construct(**fields)
-    data, dataset = resolve_data(request, limits, before if own_rows else None)
-    same_rows = not gives_rows or (
-        np.array_equal(dataset.inputs, before.inputs)
-        and np.array_equal(dataset.targets, before.targets)
-    )
-    return (old, before) if data == old and same_rows else (data, dataset)
-
-
-def _carries_over(old: str | None, new: str | None) -> set[str]:
-    """Name the data settings that still mean the same for another set."""
-    if old is None and new is None:
-        return {"seed", "test_fraction", "features"}
-    if old is None or new is None:
-        return {"seed"}
-    groups = {BUILTIN_SETS[old].group, BUILTIN_SETS[new].group}
-    if "gates" in groups:
-        return {"seed"}
-    fields = {"seed", "samples", "noise", "test_fraction"}
-    if groups == {"curves"} or "curves" not in groups:
-        fields.add("features")
-    if BUILTIN_SETS[new].max_classes:
-        fields.add("classes")
-    return fields
+    return kept | change.training.model_dump(exclude_unset=True) if change.training else {}
 
 
 def _start_values(

@@ -12,7 +12,7 @@ from chalknet.engine.parameters import Parameters, vector_size
 from chalknet.lab.building import start_run
 from chalknet.lab.errors import ConflictError, RefusedError
 from chalknet.lab.matrices import Matrix, Vector, as_biases, as_weights
-from chalknet.lab.network import Network
+from chalknet.lab.network import Network, Run
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Model
 from chalknet.lab.state import StartValues, adapted
@@ -108,10 +108,15 @@ def by_hand(network: Network, write: Callable[[Parameters], None]) -> Network:
     )
     if state.updates == 0:
         edited = replace(edited, hand_set_start=True)
-    # A row of hand edits, or a slider dragged during training, is undone as one.
+    return in_one_gesture(network, edited, continues=run.hand_edited)
+
+
+def in_one_gesture(network: Network, edited: Run, continues: bool = False) -> Network:
+    """Go on with an edit. A dragged slider, or a stroke of the pen, is undone as one."""
     now = monotonic()
-    in_a_row = run.hand_edited or now - network.hand_edited_at < ONE_GESTURE_SECONDS
-    keep = network.continued if in_a_row and not run.is_rewound else network.replaced
+    in_a_row = continues or now - network.hand_edited_at < ONE_GESTURE_SECONDS
+    loses_future = network.run.is_rewound and not edited.is_rewound
+    keep = network.continued if in_a_row and not loses_future else network.replaced
     return replace(keep(edited), hand_edited_at=now)
 
 

@@ -10,10 +10,10 @@ class RefusedError(ChalknetError):
 
 
 class NotFoundError(ChalknetError):
-    """No network has this id."""
+    """No network, or no table, has this id."""
 
-    def __init__(self) -> None:
-        super().__init__("No network has this id. It may have been deleted.")
+    def __init__(self, message: str = "No network has this id. It may have been deleted.") -> None:
+        super().__init__(message)
 
 
 class WrongKeyError(ChalknetError):

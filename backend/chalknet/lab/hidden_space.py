@@ -8,7 +8,7 @@ from chalknet.arrays import Array
 from chalknet.engine.passes import activations, forward
 from chalknet.lab.network import Run
 from chalknet.lab.picture import MOST_POINTS, sampled
-from chalknet.lab.probes import encode_plane, finite, grid_axes
+from chalknet.lab.probes import finite
 
 GRID_LINES, LINE_POINTS = 9, 41
 MOST_AXES = 3
@@ -21,7 +21,7 @@ def hidden_space(run: Run, layer: int) -> dict[str, Any]:
     def seen(x: Array) -> Array:
         return finite([x, *activations(forward(run.parameters, x))][layer]).astype(np.float64)
 
-    across, up = grid_axes(problem, LINE_POINTS)
+    across, up = run.plane.grid(problem.dataset, LINE_POINTS)
     lines = [
         np.column_stack([across, np.full_like(across, y)]) for y in up[sampled(len(up), GRID_LINES)]
     ]
@@ -30,7 +30,7 @@ def hidden_space(run: Run, layer: int) -> dict[str, Any]:
             np.column_stack([np.full_like(up, x), up]) for x in across[sampled(len(up), GRID_LINES)]
         ]
     points = seen(problem.x[sampled(problem.dataset.rows, MOST_POINTS)])
-    grid = seen(encode_plane(problem, np.vstack(lines)))
+    grid = seen(problem.encode(run.plane.rows(problem.dataset, np.vstack(lines))))
 
     share = 1.0
     if points.shape[1] > MOST_AXES:

@@ -12,6 +12,7 @@ class Limits(BaseModel):
     max_units: PositiveInt = 2048
     max_parameters: PositiveInt = 2_000_000
     max_rows: PositiveInt = 200_000
+    max_columns: PositiveInt = 4096
     max_cells: PositiveInt = 50_000_000
     max_json_bytes: PositiveInt = 32 * 2**20
     max_file_bytes: PositiveInt = 128 * 2**20

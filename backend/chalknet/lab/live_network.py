@@ -53,6 +53,10 @@ class LiveNetwork:
         return self.network.run
 
     @property
+    def playing(self) -> bool:
+        return self._playing is not None
+
+    @property
     def saved(self) -> bool:
         return self.network is self._record.network
 

@@ -8,8 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 
+import numpy as np
+
 from chalknet.arrays import Array
 from chalknet.engine.parameters import Parameters
+from chalknet.lab.plane import Plane
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Model, Spec
 from chalknet.lab.state import StartValues, State
@@ -59,6 +62,7 @@ class Run:
     hand_edited: bool = False  # a weight was set by hand since the last update
     hand_set_start: bool = False  # weights were set by hand before the first update
     stepping: Stepping = Stepping()
+    chosen_plane: Plane | None = None
 
     @property
     def spec(self) -> Spec:
@@ -67,6 +71,10 @@ class Run:
     @cached_property
     def parameters(self) -> Parameters:
         return Parameters(self.problem.layers, self.state.values[0])
+
+    @cached_property
+    def plane(self) -> Plane:
+        return self.chosen_plane or Plane.usual(self.problem.dataset)
 
     @property
     def last_state(self) -> State:
@@ -116,7 +124,7 @@ class Run:
     def describe(self) -> str:
         """Say in a few words which run this is."""
         shape = "-".join(map(str, self.problem.widths))
-        return f"{shape} on {self.spec.data.label}, epoch {self.last_state.epoch:,}"
+        return f"{shape} on {self.problem.dataset.title}, epoch {self.last_state.epoch:,}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +148,8 @@ class Network:
 
     def replaced(self, run: Run) -> "Network":
         """Go on with another run, and set the present one aside unless that loses nothing."""
+        if np.array_equal(run.problem.dataset.axes, self.run.problem.dataset.axes):
+            run = replace(run, chosen_plane=self.run.chosen_plane)
         if not self.run.holds_work and run.spec == self.run.spec:
             return self.continued(run)
         earlier = [self.run, *self.earlier]

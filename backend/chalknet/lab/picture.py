@@ -10,7 +10,7 @@ from chalknet.arrays import Array
 from chalknet.engine.parameters import Parameters
 from chalknet.engine.passes import activations, forward
 from chalknet.lab.network import Run
-from chalknet.lab.probes import grid_axes, over_grid
+from chalknet.lab.probes import over_grid
 from chalknet.lab.problem import Problem
 from chalknet.lab.timeline import as_history, history_row
 
@@ -21,6 +21,7 @@ MOST_POINTS = 1500
 MOST_TABLE_ROWS = 8
 CHART_POINTS = 160
 MAP_STRIDE = 4  # a neuron's map takes every fourth line of the surface's grid
+IMAGE_ROWS = 400
 GRID_WORK = 200_000_000
 
 
@@ -38,13 +39,16 @@ def table_rows(problem: Problem) -> Array:
     """Return the rows to list one by one: those of a truth table, or of a few rows of one's own."""
     dataset = problem.dataset
     few = dataset.rows <= MOST_TABLE_ROWS and dataset.width + dataset.outputs <= 5
+    few &= not dataset.outcomes
     return np.argsort(dataset.order) if few else np.arange(0)
 
 
 def output_colouring(problem: Problem) -> tuple[float, float]:
     """Return the output that is drawn white, and how far from it the colour is full."""
     if problem.dataset.task == "regression":
-        return 0.0, float(np.abs(problem.y).max()) or 1.0
+        scaling = problem.dataset.target_scaling
+        centre = float(scaling.centre[0]) if scaling else 0.0
+        return centre, float(np.abs(problem.dataset.targets - centre).max()) or 1.0
     return problem.threshold, 1.0 - problem.threshold
 
 
@@ -53,7 +57,9 @@ def resolution(problem: Problem, running: bool) -> int:
     if problem.dataset.width == 1:
         return 257
     side = 65 if running else 129
-    while side > 17 and side * side * problem.work_per_row > GRID_WORK:
+    if problem.dataset.picture:
+        side = 97 if running else 193
+    while side > 17 and side * side * problem.work_per_row > GRID_WORK * (1 if running else 3):
         side = side // 2 + 1
     return side
 
@@ -61,7 +67,8 @@ def resolution(problem: Problem, running: bool) -> int:
 def paint(run: Run, running: bool) -> dict[str, Array]:
     """Return the arrays of one picture. Row 0 of a map is the lowest y."""
     problem = run.problem
-    arrays = _maps(run, resolution(problem, running))
+    images = problem.dataset.image_side
+    arrays = _image_maps(run, images) if images else _maps(run, resolution(problem, running))
     for number, layer in enumerate(problem.layers, start=1):
         sources, units = sampled(layer.inputs, HEAT_MAP_SIDE), sampled(layer.units, HEAT_MAP_SIDE)
         weights, biases = run.parameters.weights[number - 1], run.parameters.biases[number - 1]
@@ -87,15 +94,16 @@ def paint(run: Run, running: bool) -> dict[str, Array]:
 
 def _maps(run: Run, side: int) -> dict[str, Array]:
     problem = run.problem
-    x, y = grid_axes(problem, side)
+    x, y = run.plane.grid(problem.dataset, side)
     vector = run.parameters.vector
-    if np.abs(vector).max() < 1e9 and np.abs(problem.dataset.axes).max() < 1e4:
+    modest = bool(problem.dataset.fields) or np.abs(problem.dataset.axes).max() < 1e4
+    if modest and np.abs(vector).max() < 1e9:
         vector = vector.astype(np.float32)  # beyond these sizes, float32 would spoil the picture
     index = np.arange(len(y) * len(x))
     on_map = (index // len(x) % MAP_STRIDE == 0) & (index % len(x) % MAP_STRIDE == 0)
 
     neuron_pieces, output_pieces, done = [], [], 0
-    for columns in over_grid(problem, Parameters(problem.layers, vector), x, y):
+    for columns in over_grid(run, Parameters(problem.layers, vector), x, y):
         rows = np.flatnonzero(on_map[done : done + len(columns[0])])
         done += len(columns[0])
         neuron_pieces.append(np.hstack([a[rows, : drawn(a.shape[1])] for a in columns]))
@@ -110,6 +118,9 @@ def _maps(run: Run, side: int) -> dict[str, Array]:
     }
     if len(y) == 1:
         arrays["curves"] = outputs[:, : drawn(outputs.shape[1])].T
+    elif problem.dataset.picture:
+        colours = np.nan_to_num(outputs).clip(0, 255).round().astype(np.uint8)
+        arrays["painting"] = colours.reshape(len(y), -1)
     elif problem.picks_one_class:
         runner_up, best = np.sort(outputs, axis=1)[:, -2:].T
         arrays["winner"] = outputs.argmax(axis=1).astype(np.uint16).reshape(len(y), len(x))
@@ -123,12 +134,35 @@ def _maps(run: Run, side: int) -> dict[str, Array]:
     return arrays
 
 
+def _image_maps(run: Run, side: int) -> dict[str, Array]:
+    """Draw an input as its pixel, and a first-layer neuron as its weights.
+
+    A later neuron has no weight for each pixel, so it shows which pixels rise and fall with it.
+    """
+    problem = run.problem
+    x = problem.x[sampled(problem.dataset.train_rows, IMAGE_ROWS)]
+    first, *later = (a[:, : drawn(a.shape[1])] for a in activations(forward(run.parameters, x)))
+    images = np.vstack(
+        [
+            np.eye(drawn(x.shape[1]), x.shape[1]),
+            run.parameters.weights[0].T[: first.shape[1]],
+            *((a - a.mean(axis=0)).T @ x for a in later),
+        ]
+    )
+    scales = np.nan_to_num(np.abs(images).max(axis=1))
+    scales[scales == 0.0] = 1.0
+    maps = _as_bytes(images / scales[:, None]).reshape(-1, side, side)[:, ::-1]
+    return {"maps": maps, "scales": scales}
+
+
 def _colouring(problem: Problem, neurons: Array) -> tuple[Array, Array]:
     """Return each drawn neuron's white value and full-colour distance."""
     centre = np.zeros(len(neurons))
     scales = np.nan_to_num(np.abs(neurons).max(axis=1)).astype(np.float64)
     scales[scales == 0.0] = 1.0
     end = drawn(problem.layers[0].inputs)
+    if problem.dataset.fields:  # a held input is the same all over, and must not look extreme
+        scales[:end] = np.maximum(scales[:end], 1.0)
     for layer in problem.layers:
         start, end = end, end + drawn(layer.units)
         if layer.activation.bounds:

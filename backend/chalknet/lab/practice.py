@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from chalknet.data.real import real_table
 from chalknet.engine.activations import ACTIVATIONS
 from chalknet.lab.building import create
 from chalknet.lab.errors import RefusedError
@@ -62,7 +63,7 @@ class Exercise:
 
     def __init__(self, spec: dict[str, Any]) -> None:
         self.spec = spec
-        network = create(SpecRequest(**spec), Limits())
+        network = create(SpecRequest(**spec), Limits(), real_table)
         worked = WorkedPass(step_to(network, Phase("update")).run)
         self.questions = list(_questions(spec))
         self.answers = {

@@ -1,6 +1,7 @@
 """Questions to a network that change nothing: passes, predictions and surfaces."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -35,6 +36,8 @@ def forward_pass(run: Run, inputs: Array) -> list[dict[str, Array]]:
 def as_batch(problem: Problem, inputs: Array, targets: Array) -> tuple[Array, Array]:
     """Return a user's rows as the engine takes them, if they suit the network."""
     x = problem.encode(inputs)
+    if problem.dataset.outcomes:  # these came in the table's own units, or by name
+        targets = problem.encode_targets(targets)
     check_width(targets, "targets", problem.widths[-1])
     check_paired(inputs, targets)
     y = targets.astype(problem.spec.precision)
@@ -58,50 +61,44 @@ def backward_pass(run: Run, inputs: Array, targets: Array) -> tuple[float, list[
     return float(finite(loss_of(run.parameters, trace, y, problem.loss))), layers
 
 
-def predict(run: Run, inputs: Array) -> tuple[Array, Array | None]:
-    """Return the outputs, and for classes the labels that they stand for."""
+def outputs_for(run: Run, rows: int, seen: Callable[[slice], Array]) -> Array:
+    """Run rows through a piece at a time. `seen` gives what the first layer sees of a piece."""
+    pieces = run.problem.pieces(0, rows) or [slice(0)]
+    return finite(np.vstack([activations(forward(run.parameters, seen(at)))[-1] for at in pieces]))
+
+
+def predict(run: Run, inputs: Array) -> tuple[Array, list[Any] | None]:
+    """Return the outputs in the user's units, and for classes the names that they stand for."""
     problem = run.problem
-    pieces = (problem.encode(inputs[rows]) for rows in problem.pieces(0, len(inputs)))
-    outputs = finite(np.vstack([activations(forward(run.parameters, x))[-1] for x in pieces]))
+    outputs = outputs_for(run, len(inputs), lambda piece: problem.encode(inputs[piece]))
     if problem.dataset.task == "regression":
-        return outputs, None
-    labels = problem.labels(outputs).astype(np.int64)
-    if not problem.picks_one_class and problem.dataset.targets.min() < 0:
-        labels = 2 * labels - 1  # the user's own classes are −1 and 1
-    return outputs, labels[:, 0] if labels.shape[1] == 1 else labels
-
-
-def grid_axes(problem: Problem, resolution: int) -> tuple[Array, Array]:
-    """Return evenly spaced values of the first two inputs. With one input, y is just [0]."""
-    x, *y = (np.linspace(low, high, resolution) for low, high in problem.dataset.axes)
-    return x, y[0] if y else np.zeros(1)
-
-
-def encode_plane(problem: Problem, points: Array) -> Array:
-    """Return what the first layer sees at points in the plane of the first two inputs."""
-    inputs = np.tile(problem.dataset.centre, (len(points), 1))
-    inputs[:, :2] = points[:, : inputs.shape[1]]
-    return problem.encode(inputs)
+        return finite(problem.decode(outputs)), None
+    labels = np.array(problem.class_names, object)[problem.labels(outputs)]
+    return outputs, (labels[:, 0] if labels.shape[1] == 1 else labels).tolist()
 
 
 def over_grid(
-    problem: Problem, parameters: Parameters, x: Array, y: Array, sums: bool = False
+    run: Run, parameters: Parameters, x: Array, y: Array, sums: bool = False
 ) -> Iterator[list[Array]]:
-    """Run the grid through, x changing fastest, and any further inputs held at their means.
+    """Run a grid on the run's plane through, x changing fastest.
 
     For each piece of the grid, yield the first layer's input and then every layer's a, or its z.
+    The outputs are in the user's units.
     """
+    problem = run.problem
     points = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))])
-    for rows in problem.pieces(0, len(points)):
-        seen = encode_plane(problem, points[rows]).astype(parameters.vector.dtype, copy=False)
-        yield [seen, *(z if sums else a for _, z, a, _ in forward(parameters, seen))]
+    for piece in problem.pieces(0, len(points)):
+        rows = run.plane.rows(problem.dataset, points[piece])
+        seen = problem.encode(rows).astype(parameters.vector.dtype, copy=False)
+        *hidden, last = (z if sums else a for _, z, a, _ in forward(parameters, seen))
+        yield [seen, *hidden, last if sums else problem.decode(last)]
 
 
 def surface(
     run: Run, resolution: int, layer: int, units: slice, sums: bool
 ) -> tuple[Array, Array, Array]:
     """Return x, y and the values of some neurons, where values[i][j] belongs to (x[j], y[i])."""
-    x, y = grid_axes(run.problem, resolution)
-    pieces = over_grid(run.problem, run.parameters, x, y, sums)
+    x, y = run.plane.grid(run.problem.dataset, resolution)
+    pieces = over_grid(run, run.parameters, x, y, sums)
     values = np.vstack([columns[layer][:, units].copy() for columns in pieces])
     return x, y, finite(values).reshape(len(y), len(x), -1)

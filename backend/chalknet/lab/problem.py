@@ -8,6 +8,7 @@ import numpy as np
 from chalknet.arrays import Array
 from chalknet.data.dataset import Dataset
 from chalknet.data.features import apply_features
+from chalknet.data.table import Cell
 from chalknet.engine.activations import ACTIVATIONS
 from chalknet.engine.losses import LOSSES, Loss
 from chalknet.engine.optimizers import OPTIMIZERS, Optimizer
@@ -31,7 +32,8 @@ class Problem:
     def widths(self) -> list[int]:
         """How many values the first layer sees, and then each layer's units."""
         features = self.spec.data.features
-        inputs = len(features) if features else self.dataset.width
+        scaling = self.dataset.input_scaling
+        inputs = len(scaling.column) if scaling else len(features or ()) or self.dataset.width
         return [inputs, *(layer.units for layer in self.spec.layers)]
 
     @cached_property
@@ -73,27 +75,28 @@ class Problem:
     @cached_property
     def x(self) -> Array:
         """What the first layer sees of every row."""
-        return self.encode(self.dataset.inputs)
+        inputs = self.dataset.inputs
+        if not self.dataset.fields:
+            return self.encode(inputs)
+        x = np.empty((len(inputs), self.widths[0]), self.spec.precision)
+        for piece in self.pieces(0, len(inputs)):
+            x[piece] = self.encode(inputs[piece])
+        return x
 
     @cached_property
     def y(self) -> Array:
         """What the output layer should give for every row."""
-        targets = self.dataset.targets
-        if self.one_unit_per_side:
-            targets = np.hstack([targets != 1.0, targets == 1.0])
-        elif self._signed_builtin_classes:
-            targets = 2.0 * targets - 1.0
-        return targets.astype(self.spec.precision, copy=False)
+        return self.encode_targets(self.dataset.targets)
 
     @property
-    def _signed_builtin_classes(self) -> bool:
-        builtin_classes = self.spec.data.name is not None and self.dataset.task != "regression"
-        return builtin_classes and self.layers[-1].activation.name == "tanh"
+    def _signs_classes(self) -> bool:
+        classes = not self.dataset.as_given and self.dataset.task != "regression"
+        return classes and self.layers[-1].activation.name == "tanh"
 
     @cached_property
     def threshold(self) -> float:
         """The output above which the answer is a yes: halfway between the two targets."""
-        return 0.0 if self._signed_builtin_classes or self.y.min() < 0.0 else 0.5
+        return 0.0 if self._signs_classes or self.y.min() < 0.0 else 0.5
 
     @cached_property
     def picks_one_class(self) -> bool:
@@ -103,11 +106,36 @@ class Problem:
     def true_labels(self) -> Array:
         return self.labels(self.y)
 
+    @cached_property
+    def class_names(self) -> tuple[Cell, ...]:
+        """What the user calls each of the numbers that `labels` gives."""
+        if self.dataset.outcomes:
+            return self.dataset.outcomes[0].levels
+        if self.picks_one_class:
+            return tuple(range(self.widths[-1]))
+        return (-1 if self.dataset.targets.min() < 0 else 0, 1)
+
     def encode(self, inputs: Array) -> Array:
         """Turn raw inputs into what the first layer sees."""
         check_width(inputs, "inputs", self.dataset.width)
-        features = apply_features(inputs, self.spec.data.features)
-        return features.astype(self.spec.precision, copy=False)
+        scaling = self.dataset.input_scaling
+        seen = scaling.apply(inputs) if scaling else apply_features(inputs, self.spec.data.features)
+        return seen.astype(self.spec.precision, copy=False)
+
+    def encode_targets(self, targets: Array) -> Array:
+        """Turn targets as the data holds them into what the output layer should give."""
+        if scaling := self.dataset.target_scaling:
+            targets = scaling.apply(targets)
+        elif self.one_unit_per_side:
+            targets = np.hstack([targets != 1.0, targets == 1.0])
+        elif self._signs_classes:
+            targets = 2.0 * targets - 1.0
+        return targets.astype(self.spec.precision, copy=False)
+
+    def decode(self, outputs: Array) -> Array:
+        """Return predicted numbers to the targets' own units."""
+        scaling = self.dataset.target_scaling
+        return scaling.undo(outputs) if scaling else outputs
 
     def labels(self, outputs: Array) -> Array:
         """Read outputs as classes: one column of class numbers, or a 0 or 1 for each output."""

@@ -1,36 +1,48 @@
 """From the `data` part of a request to the rows themselves."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
+
 import numpy as np
 
 from chalknet.arrays import Array
 from chalknet.data.builtin import BUILTIN_SETS
-from chalknet.data.dataset import Dataset, axes_around, infer_task, split
+from chalknet.data.dataset import Dataset, Task, axes_around, infer_task, split
 from chalknet.data.features import available_features, default_features
+from chalknet.data.real import REAL_SETS, real_table
+from chalknet.data.scaling import fitted
+from chalknet.data.table import Table
+from chalknet.lab import formula
 from chalknet.lab.errors import RefusedError
 from chalknet.lab.limits import Limits
 from chalknet.lab.matrices import check_paired
+from chalknet.lab.resolve_table import resolve_table
 from chalknet.lab.spec import DataRequest, DataSpec
 
+Tables: TypeAlias = Callable[[str], Table]  # opens an uploaded table by its id
+
 DEFAULT_SET = "circle"
+FORMULA_SAMPLES, FORMULA_TEST_FRACTION = 600, 0.3
+DRAWS_PER_SAMPLE = 10  # points at which a formula has no value are passed over
 
 
 def resolve_data(
-    request: DataRequest, limits: Limits, earlier: Dataset | None = None
+    request: DataRequest, limits: Limits, tables: Tables, earlier: Dataset | None = None
 ) -> tuple[DataSpec, Dataset]:
     """Make the data. `earlier` holds the user's own rows, where the request leaves them out."""
-    if earlier is None and request.inputs is None and request.targets is None:
-        return _builtin(request, limits)
-    if request.name is not None:
-        raise RefusedError("data: give either a name, or inputs and targets, but not both.")
-    inputs, targets = earlier.unsplit() if earlier else (None, None)
-    if request.inputs is not None:
-        inputs = request.inputs
-    if request.targets is not None:
-        targets = request.targets
-    if inputs is None or targets is None:
-        missing = "inputs" if inputs is None else "targets"
-        raise RefusedError(f"data: your own rows need inputs and targets, but no {missing} came.")
-    return _own_rows(request, inputs, targets, limits)
+    own_rows = earlier is not None or request.inputs is not None or request.targets is not None
+    if sum(map(bool, (own_rows, request.name, request.table, request.formula))) > 1:
+        raise RefusedError("data: give just one of name, table, formula, and inputs with targets.")
+    if request.table:
+        return resolve_table(request, tables(request.table), limits)
+    if request.name in REAL_SETS:
+        return resolve_table(request, real_table(request.name), limits)
+    if request.target or request.columns:
+        raise RefusedError("data: target and columns choose from a table, but none is named.")
+    if request.formula:
+        return _formula(request, request.formula, limits)
+    return _own_rows(request, earlier, limits) if own_rows else _builtin(request, limits)
 
 
 def _builtin(request: DataRequest, limits: Limits) -> tuple[DataSpec, Dataset]:
@@ -39,31 +51,57 @@ def _builtin(request: DataRequest, limits: Limits) -> tuple[DataSpec, Dataset]:
     noise = builtin.noise if request.noise is None else request.noise
     share = builtin.test_fraction if request.test_fraction is None else request.test_fraction
     classes, most = request.classes or 2, builtin.max_classes or 2
-    seed = request.seed or 0
     limits.check("max_rows", samples, "rows")
     if classes > most:
         raise RefusedError(f"data.classes: {builtin.name} allows at most {most}, not {classes}.")
 
-    dataset = builtin.generate(samples, noise, classes, share, seed)
+    dataset = builtin.generate(samples, noise, classes, share, request.seed or 0)
     _check_cells(dataset.inputs, dataset.targets, limits)
-    if request.task not in (None, dataset.task):
-        raise RefusedError(f"data.task: this set's task is {dataset.task}, not {request.task}.")
-    spec = DataSpec(
-        name=builtin.name,
-        task=dataset.task,
-        samples=samples,
-        noise=noise,
-        classes=classes if builtin.max_classes else None,
-        test_fraction=share,
-        seed=seed,
-        features=_features(request, dataset.width),
-    )
-    return spec, dataset
+    chosen = classes if builtin.max_classes else None
+    return _spec(request, dataset, share, name=builtin.name, noise=noise, classes=chosen), dataset
+
+
+def _formula(request: DataRequest, text: str, limits: Limits) -> tuple[DataSpec, Dataset]:
+    samples, noise = request.samples or FORMULA_SAMPLES, request.noise or 0.0
+    share = FORMULA_TEST_FRACTION if request.test_fraction is None else request.test_fraction
+    limits.check("max_rows", samples, "rows")
+    if request.classes:
+        raise RefusedError("data.classes: a formula gives a number, or with < or > two classes.")
+    rng, width = np.random.default_rng(request.seed or 0), formula.inputs_of(text)
+    inputs, values = np.empty((0, width)), np.empty(0, bool)
+    for _ in range(DRAWS_PER_SAMPLE):
+        drawn = rng.uniform(-6.0, 6.0, (samples, width))
+        found = formula.evaluate(text, drawn)
+        usable = np.abs(found.astype(np.float64)) < 1e150
+        inputs, values = np.vstack([inputs, drawn[usable]]), np.append(values, found[usable])
+        if len(values) >= samples:
+            break
+    else:
+        raise RefusedError(f"data.formula: “{text}” has a value at too few points from −6 to 6.")
+
+    task: Task = "binary" if values.dtype == bool else "regression"
+    inputs, targets = inputs[:samples], values[:samples, None].astype(np.float64)
+    if task == "regression":
+        targets += rng.normal(0.0, noise, targets.shape)
+    else:
+        inputs = np.clip(inputs + rng.normal(0.0, 3 * noise, inputs.shape), -6.0, 6.0)
+    dataset = split(inputs, targets, task, np.tile([-6.0, 6.0], (width, 1)), share, rng)
+    outcomes = (fitted("y", (), dataset.targets[: dataset.train_rows]),) * (task == "regression")
+    dataset = replace(dataset, title=text, outcomes=outcomes)
+    return _spec(request, dataset, share, formula=text, noise=noise), dataset
 
 
 def _own_rows(
-    request: DataRequest, inputs: Array, targets: Array, limits: Limits
+    request: DataRequest, earlier: Dataset | None, limits: Limits
 ) -> tuple[DataSpec, Dataset]:
+    inputs, targets = earlier.unsplit() if earlier else (None, None)
+    if request.inputs is not None:
+        inputs = request.inputs
+    if request.targets is not None:
+        targets = request.targets
+    if inputs is None or targets is None:
+        missing = "inputs" if inputs is None else "targets"
+        raise RefusedError(f"data: your own rows need inputs and targets, but no {missing} came.")
     limits.check("max_rows", len(inputs), "rows")
     _check_cells(inputs, targets, limits)
     check_paired(inputs, targets)
@@ -79,19 +117,23 @@ def _own_rows(
         expected = "exactly one 1 in each row" if task == "classes" else "only 0 and 1, or −1 and 1"
         raise RefusedError(f"data.task: {task} needs targets with {expected}.")
 
-    share, seed = request.test_fraction or 0.0, request.seed or 0
-    dataset = split(inputs, targets, task, axes_around(inputs), share, np.random.default_rng(seed))
-    spec = DataSpec(
-        name=None,
-        task=task,
-        samples=len(inputs),
-        noise=None,
-        classes=None,
-        test_fraction=share,
-        seed=seed,
-        features=_features(request, dataset.width),
+    share, rng = request.test_fraction or 0.0, np.random.default_rng(request.seed or 0)
+    dataset = replace(split(inputs, targets, task, axes_around(inputs), share, rng), as_given=True)
+    if earlier and request.inputs is None and request.targets is None:
+        dataset = replace(
+            dataset, axes=earlier.axes, title=earlier.title, as_given=earlier.as_given
+        )
+    return _spec(request, dataset, share), dataset
+
+
+def _spec(request: DataRequest, dataset: Dataset, share: float, **source: object) -> DataSpec:
+    if request.task not in (None, dataset.task):
+        raise RefusedError(f"data.task: this set's task is {dataset.task}, not {request.task}.")
+    settings = {"test_fraction": share, "seed": request.seed or 0, **source}
+    features = _features(request, dataset.width)
+    return DataSpec.model_validate(
+        {"task": dataset.task, "samples": dataset.rows, "features": features, **settings}
     )
-    return spec, dataset
 
 
 def _check_cells(inputs: Array, targets: Array, limits: Limits) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from chalknet.data.builtin import BUILTIN_SETS, Recipe
 from chalknet.data.dataset import Dataset
+from chalknet.data.real import REAL_SETS
 from chalknet.engine.activations import ACTIVATIONS
 from chalknet.engine.initializers import INITIALIZERS
 from chalknet.engine.losses import LOSSES
@@ -14,6 +15,8 @@ from chalknet.lab.errors import RefusedError
 from chalknet.lab.limits import Limits
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import DataSpec, LayerRequest, LayerSpec, TrainingRequest, TrainingSpec
+
+FEW_ROWS, MANY_ROWS, MANY_INPUTS = 20, 3000, 50
 
 
 def _output_activation(dataset: Dataset, units: int) -> str:
@@ -26,16 +29,33 @@ def _output_activation(dataset: Dataset, units: int) -> str:
     return "softmax" if dataset.task == "classes" else "sigmoid"
 
 
-def _recipe(data: DataSpec, dataset: Dataset) -> Recipe:
-    if data.name:
-        return BUILTIN_SETS[data.name].recipe
-    return Recipe((8, 8), 0.01) if dataset.width <= 2 else Recipe((32,), 0.003, "relu")
+def recipe_for(data: DataSpec, dataset: Dataset) -> Recipe:
+    """Return the suggested network: the set's own, or one for data of this kind and size."""
+    named = BUILTIN_SETS.get(data.name or "") or REAL_SETS.get(data.name or "")
+    if named and named.recipe:
+        return named.recipe
+    if dataset.picture:
+        return Recipe((64, 64), 0.01, "sine", 256, first_scale=7.0, precision="float32")
+    if not dataset.fields:
+        if data.formula:
+            return Recipe((32, 32), 0.01)
+        return Recipe((8, 8), 0.01) if dataset.width <= 2 else Recipe((32,), 0.003, "relu")
+    if dataset.train_rows < FEW_ROWS or dataset.width <= 2:
+        return Recipe((8, 8), 0.01, batch_size=32 if dataset.train_rows < MANY_ROWS else 128)
+    if dataset.train_rows >= MANY_ROWS or dataset.width > MANY_INPUTS:
+        return Recipe((64, 32), 0.002, "relu", batch_size=128, l2=0.0003)
+    # A few hundred noisy rows are easily learned by heart, so the penalty holds the weights back.
+    return Recipe((8,), 0.003, l2=0.003)
 
 
 def suggested_layers(data: DataSpec, dataset: Dataset) -> list[LayerRequest]:
     """Return the data's suggested layers. The output layer is left to the defaults."""
-    recipe = _recipe(data, dataset)
+    recipe = recipe_for(data, dataset)
     hidden = [LayerRequest(units=units, activation=recipe.activation) for units in recipe.hidden]
+    if recipe.first_scale:
+        hidden[0] = hidden[0].model_copy(
+            update={"init": "normal", "init_scale": recipe.first_scale}
+        )
     return [*hidden, LayerRequest()]
 
 
@@ -82,7 +102,7 @@ def resolve_training(
     request: TrainingRequest, data: DataSpec, dataset: Dataset, output: LayerSpec
 ) -> TrainingSpec:
     """Fill in the learning settings from the data's suggestion and the output layer."""
-    recipe = _recipe(data, dataset)
+    recipe = recipe_for(data, dataset)
     if output.activation == "step":
         loss = "perceptron"
     elif output.activation in LOSSES["cross_entropy"].outputs and dataset.task != "regression":
@@ -96,7 +116,7 @@ def resolve_training(
         batch_size=recipe.batch_size,
         shuffle=True,
         l1=0.0,
-        l2=0.0,
+        l2=recipe.l2,
     )
     return defaults.model_copy(update=request.model_dump(exclude_none=True))
 
@@ -116,7 +136,7 @@ def check_workable(problem: Problem, limits: Limits) -> None:
         raise RefusedError(f"Some of the data's numbers overflow {problem.spec.precision}.")
     if output.units != dataset.outputs and not problem.one_unit_per_side:
         advice = ""
-        if problem.spec.data.name is None and dataset.outputs == 1:
+        if dataset.as_given and dataset.outputs == 1:
             advice = " For classes, give one column per class, with a 1 in the right one."
         raise RefusedError(
             f"The output layer has {output.units} unit{'s' * (output.units != 1)}, but the data "

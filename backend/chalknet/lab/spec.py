@@ -19,6 +19,7 @@ from pydantic import (
 from chalknet.data.builtin import BUILTIN_SETS
 from chalknet.data.dataset import Task
 from chalknet.data.features import FEATURES
+from chalknet.data.real import REAL_SETS
 from chalknet.engine.activations import ACTIVATIONS
 from chalknet.engine.initializers import INITIALIZERS
 from chalknet.engine.losses import LOSSES
@@ -73,13 +74,21 @@ Positive: TypeAlias = Annotated[float, Field(gt=0)]
 NonNegative: TypeAlias = Annotated[float, Field(ge=0)]
 Share: TypeAlias = Annotated[float, Field(ge=0, lt=1)]
 Precision: TypeAlias = Literal["float64", "float32"]
+ColumnName: TypeAlias = Annotated[str, StringConstraints(min_length=1, max_length=250)]
 FeatureName: TypeAlias = Annotated[str, one_of(FEATURES)]
 
 
 class DataRequest(Model):
-    """A built-in set by `name`, or your own `inputs` and `targets`."""
+    """A built-in set by `name`, an uploaded `table`, a `formula`, or `inputs` and `targets`."""
 
-    name: Annotated[str, one_of(BUILTIN_SETS)] | None = None
+    name: Annotated[str, one_of([*BUILTIN_SETS, *REAL_SETS])] | None = None
+    table: Name | None = None
+    target: ColumnName | None = None
+    columns: (
+        Annotated[list[ColumnName], Field(min_length=1, max_length=MOST_ITEMS, fail_fast=True)]
+        | None
+    ) = None
+    formula: Name | None = None
     inputs: Rows | None = None
     targets: Rows | None = None
     task: Task | None = None
@@ -136,20 +145,22 @@ class SpecRequest(Model):
 
 
 class DataSpec(Model):
-    """The data in use. `name` is null for your own rows, and so is whatever does not apply."""
+    """The data in use. Whatever does not apply is null."""
 
-    name: str | None
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    name: str | None = None
+    table: str | None = None
+    target: str | None = None
+    columns: list[str] | None = None
+    formula: str | None = None
     task: Task
     samples: int
-    noise: float | None
-    classes: int | None
+    noise: float | None = None
+    classes: int | None = None
     test_fraction: float
     seed: int
-    features: list[str] | None
-
-    @property
-    def label(self) -> str:
-        return BUILTIN_SETS[self.name].label if self.name else "Own rows"
+    features: list[str] | None = None
 
 
 class LayerSpec(Model):

@@ -6,6 +6,7 @@ from time import monotonic
 from typing import NamedTuple
 
 TICK_SECONDS = 1 / 60
+CATCH_UP_SECONDS = 0.25
 
 
 class Speed(NamedTuple):
@@ -30,7 +31,7 @@ DEFAULT_SPEED = "normal"
 
 
 class Pacer:
-    """Hands out updates at a speed. Those that a busy machine misses are not made up later."""
+    """Hands out updates at a speed. After a slow slice it catches up, but only so far."""
 
     def __init__(self) -> None:
         self._tick = monotonic() - TICK_SECONDS
@@ -41,7 +42,7 @@ class Pacer:
         rate = SPEEDS[speed].updates_per_second
         if rate == inf:
             return inf
-        self._tick = max(self._tick + TICK_SECONDS, monotonic())
+        last, self._tick = self._tick, max(self._tick + TICK_SECONDS, monotonic())
         await asyncio.sleep(self._tick - monotonic())
-        due, self._owed = divmod(self._owed + rate * TICK_SECONDS, 1.0)
+        due, self._owed = divmod(self._owed + rate * min(self._tick - last, CATCH_UP_SECONDS), 1.0)
         return due

@@ -68,6 +68,8 @@ def adapted(state: State, problem: Problem) -> State:
         )
         values[0] = state.values[0]
         state = replace(state, values=values, optimizer=problem.optimizer.name, optimizer_updates=0)
+    if state.next_row >= problem.dataset.train_rows:  # points were erased partway through the epoch
+        state = replace(state, next_row=0)
     state = replace(state, metrics=measure(problem, Parameters(problem.layers, state.values[0])))
     if not state.finite:
         raise RefusedError(

@@ -1,23 +1,17 @@
 """All the networks of one server: their ids and keys, and which of them are in memory."""
 
 import asyncio
-import hashlib
-import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from time import monotonic
 
+from chalknet.lab import keys
 from chalknet.lab.archive import Archive
 from chalknet.lab.errors import ChalknetError, WrongKeyError
 from chalknet.lab.live_network import LiveNetwork
 from chalknet.lab.network import Network
 from chalknet.lab.scheduler import Scheduler
-
-
-def _hash(key: str) -> str:
-    # A key is 192 random bits, so unlike a password it needs no salt and no slow hash.
-    return hashlib.sha256(key.encode()).hexdigest()
 
 
 class Workshop:
@@ -37,8 +31,8 @@ class Workshop:
 
     async def add(self, network: Network) -> tuple[LiveNetwork, str]:
         """Store a new network, and return it with its key."""
-        network_id, key = secrets.token_hex(12), secrets.token_urlsafe(24)
-        add = partial(self._archive.add, network_id, _hash(key), network)
+        network_id, key = keys.new_id_and_key()
+        add = partial(self._archive.add, network_id, keys.hashed(key), network)
         live = LiveNetwork(network_id, await self.scheduler.now(add), self.scheduler)
         self._live[network_id] = live
         return live, key
@@ -64,7 +58,7 @@ class Workshop:
             expected = live.key_hash
         else:
             expected = await self.scheduler.now(partial(self._archive.key_hash, network_id))
-        if not secrets.compare_digest(_hash(key), expected):
+        if not keys.fits(key, expected):
             raise WrongKeyError(
                 "This key does not control this network. Fork the network to get your own copy."
             )

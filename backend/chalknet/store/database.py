@@ -34,6 +34,16 @@ parts = sa.Table(
     sa.Column("fields", sa.Text, nullable=False),
     sa.Column("array", sa.LargeBinary),
 )
+tables = sa.Table(
+    "tables",
+    metadata,
+    sa.Column("id", sa.String, primary_key=True),
+    sa.Column("key_hash", sa.String, nullable=False),
+    sa.Column("name", sa.String, nullable=False),
+    sa.Column("description", sa.String, nullable=False),
+    sa.Column("saved_at", sa.Double, nullable=False),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:

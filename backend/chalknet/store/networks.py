@@ -2,26 +2,16 @@
 
 import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
 from chalknet.lab.errors import NotFoundError, OutdatedError, StorageError
 from chalknet.lab.network import Network
-from chalknet.lab.spec import Model
 from chalknet.store.database import Database, networks, parts
 from chalknet.store.parts import Part, PartReader, Value, values_in, write_part
+from chalknet.store.summaries import Summary, list_summaries
 
 PARTS_PER_DELETE = 500
-
-
-class Summary(Model):
-    """What a list shows of a network."""
-
-    id: str
-    name: str
-    description: str
-    saved_at: datetime
 
 
 class StoredNetwork:
@@ -118,19 +108,7 @@ class NetworkStore:
 
     def summaries(self, ids: Sequence[str] | None = None) -> list[Summary]:
         """Describe these networks, or all of them, the most recently changed first."""
-        query = networks.select().order_by(networks.c.saved_at.desc())
-        if ids is not None:
-            query = query.where(networks.c.id.in_(ids))
-        with self._database.reading() as connection:
-            return [
-                Summary(
-                    id=row.id,
-                    name=row.name,
-                    description=row.description,
-                    saved_at=datetime.fromtimestamp(row.saved_at, UTC),
-                )
-                for row in connection.execute(query)
-            ]
+        return list_summaries(self._database, networks, ids)
 
 
 def _key_hash_and_root(connection: sa.Connection, network_id: str) -> tuple[str, int]:

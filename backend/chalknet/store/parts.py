@@ -11,17 +11,23 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import orjson
+from pydantic import TypeAdapter
 
 from chalknet.arrays import Array
 from chalknet.data.dataset import Dataset
+from chalknet.data.scaling import Field
 from chalknet.lab.metrics import Metrics
 from chalknet.lab.network import Divergence, Network, Run, Stepping
+from chalknet.lab.plane import Plane
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Spec
 from chalknet.lab.state import StartValues, State
 from chalknet.lab.timeline import Timeline
 
 Value: TypeAlias = Network | Run | Dataset | State | Array
+
+_FIELDS = TypeAdapter(tuple[Field, ...])
+_PLANE: TypeAdapter[Plane | None] = TypeAdapter(Plane | None)
 
 
 class Part(NamedTuple):
@@ -35,7 +41,7 @@ def values_in(network: Network) -> Iterator[Value]:
     """Yield everything that is stored as a part, the network itself last."""
     for run in (network.run, *network.earlier):
         dataset = run.problem.dataset
-        yield from (dataset.inputs, dataset.targets, dataset.order, dataset)
+        yield from (dataset.inputs, dataset.targets, dataset.order, dataset.axes, dataset)
         yield from (array for values in run.start_values for array in values if array is not None)
         yield from (*run.timeline.checkpoints, run.state)
         stepping = run.stepping
@@ -70,6 +76,7 @@ def write_part(value: Value, number: Callable[[Value], int]) -> Part:
                 "diverged": value.diverged and value.diverged.model_dump(),
                 "hand_edited": value.hand_edited,
                 "hand_set_start": value.hand_set_start,
+                "plane": value.chosen_plane,
                 "stepping": {
                     "position": value.stepping.position,
                     "rows": value.stepping.rows,
@@ -85,7 +92,14 @@ def write_part(value: Value, number: Callable[[Value], int]) -> Part:
                 "order": number(value.order),
                 "train_rows": value.train_rows,
                 "task": value.task,
-                "axes": value.axes,
+                "axes": number(value.axes),
+                "title": value.title,
+                "as_given": value.as_given,
+                "fields": value.fields,
+                "outcomes": value.outcomes,
+                "notes": value.notes,
+                "picture": value.picture,
+                "image_side": value.image_side,
             }
         case State():
             fields = {
@@ -149,7 +163,14 @@ class PartReader:
             order=self._read(fields["order"], self._array),
             train_rows=fields["train_rows"],
             task=fields["task"],
-            axes=tuple((low, high) for low, high in fields["axes"]),
+            axes=self._read(fields["axes"], self._array),
+            title=fields["title"],
+            as_given=fields["as_given"],
+            fields=_FIELDS.validate_python(fields["fields"]),
+            outcomes=_FIELDS.validate_python(fields["outcomes"]),
+            notes=tuple(fields["notes"]),
+            picture=fields["picture"] and tuple(fields["picture"]),
+            image_side=fields["image_side"],
         )
 
     def _run(self, number: int) -> Run:
@@ -171,6 +192,7 @@ class PartReader:
             diverged=fields["diverged"] and Divergence.model_validate(fields["diverged"]),
             hand_edited=fields["hand_edited"],
             hand_set_start=fields["hand_set_start"],
+            chosen_plane=_PLANE.validate_python(fields["plane"]),
             stepping=Stepping(
                 stepping["position"],
                 stepping["rows"] and tuple(stepping["rows"]),

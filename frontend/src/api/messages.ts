@@ -40,6 +40,8 @@ export type Scene = Schemas["Scene"] & {
   rows: Numbers;
   is_test: Numbers;
   classes?: Numbers;
+  /** A picture's red, green and blue, pixel by pixel from the bottom row. */
+  original?: Numbers;
 };
 
 export type Frame = Schemas["Frame"] & {
@@ -52,6 +54,7 @@ export type Frame = Schemas["Frame"] & {
   surface?: Numbers;
   winner?: Numbers;
   curves?: Numbers;
+  painting?: Numbers;
   table?: Numbers;
   table_right?: Numbers;
   [weightsOrBiases: `weights${number}` | `biases${number}`]: Numbers;

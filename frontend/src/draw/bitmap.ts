@@ -1,3 +1,5 @@
+import type { Numbers } from "../api/messages";
+
 export type Context = CanvasRenderingContext2D;
 
 export interface Box {
@@ -19,6 +21,17 @@ export function bitmap(
   const canvas = new OffscreenCanvas(columns, rows);
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   return canvas;
+}
+
+/** Make an image from rows of red, green and blue. */
+export function colourBitmap({ values, rows, columns }: Numbers): OffscreenCanvas {
+  const channel = (index: number, colour: number) =>
+    (values[3 * index + colour] ?? 0) << (8 * colour);
+  return bitmap(
+    columns / 3,
+    rows,
+    (at) => channel(at, 0) | channel(at, 1) | channel(at, 2) | (255 << 24),
+  );
 }
 
 /**

@@ -12,7 +12,7 @@ interface Place {
   unit: number;
   box: Box;
 }
-export type Neuron = Place & { kind: "neuron"; name: string; map: number };
+export type Neuron = Place & { kind: "neuron"; name: string; map: number; room: number };
 export type Weight = Place & { kind: "weight"; source: number; path: string };
 /** A `matrix` is the heat map of a wide layer's weights, and `rest` stands for its other neurons. */
 export type Part = Neuron | Weight | (Place & { kind: "bias" | "matrix" | "rest" });
@@ -53,7 +53,7 @@ export function layOut(scene: Scene, width: number, height: number): DiagramLayo
       (name, unit): Neuron => ({
         kind: "neuron",
         id: `n${layer}.${unit}`,
-        ...{ layer, unit, name, map: map++, box: slot(unit) },
+        ...{ layer, unit, name, map: map++, room: pitch, box: slot(unit) },
       }),
     );
 

@@ -21,6 +21,16 @@ export function tick(value: number): string {
   return withMinus(awkward ? Number(value.toPrecision(3)).toExponential() : plain(value));
 }
 
+/** A value in the user's units: all of its whole part, and at least four digits. */
+export const amount = (value: number) =>
+  Math.abs(value) >= 1e4 && Math.abs(value) < 1e12
+    ? withMinus(count(Math.round(value)))
+    : tick(Number(value.toPrecision(4)));
+
+/** Cut a name down to a number of characters. */
+export const shortened = (name: string, most: number) =>
+  [...name].length > most ? `${[...name].slice(0, Math.max(1, most - 1)).join("")}…` : name;
+
 /** 100 % means every row. */
 export const percent = (share: number) =>
   `${share === 1 ? 100 : Math.min(99.9, share * 100).toFixed(1)} %`;

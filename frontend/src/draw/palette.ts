@@ -15,6 +15,8 @@ export interface Palette {
   ramps: Uint32Array[];
   /** 128 pixels from a low cost to a high one. */
   heights: Uint32Array;
+  /** 128 pixels from paper to ink. */
+  inks: Uint32Array;
 }
 
 const channels = (hex: string) => {
@@ -35,7 +37,7 @@ function ramp(from: string, to: string): Uint32Array {
 export function readPalette(): Palette {
   const style = getComputedStyle(document.documentElement);
   const token = (name: string) => style.getPropertyValue(`--${name}`).trim();
-  const classes = ["negative", "positive", "class-2", "class-3", "class-4", "class-5"].map(token);
+  const classes = ["negative", "positive", ...[..."23456789"].map((n) => `class-${n}`)].map(token);
   return {
     ink: token("ink"),
     muted: token("muted"),
@@ -45,6 +47,7 @@ export function readPalette(): Palette {
     test: token("test"),
     backward: token("backward"),
     heights: ramp(token("neutral"), token("test")),
+    inks: ramp(token("card"), token("ink")),
     positive: token("positive"),
     negative: token("negative"),
     classes,

@@ -2,12 +2,13 @@
 import { extent, ticks } from "d3-array";
 import type { Scene } from "../api/messages";
 import type { Box, Context } from "./bitmap";
-import { tick } from "./format";
+import { shortened, subscript, tick } from "./format";
 import { traceMarker } from "./markers";
 import { type Palette, signedColour } from "./palette";
 
 export type Range = readonly [number, number];
 export type Size = { width: number; height: number };
+const LETTER_WIDTH = 7;
 const MARGIN = { left: 40, right: 4, top: 4, bottom: 32 };
 
 export class Plot {
@@ -17,11 +18,15 @@ export class Plot {
     readonly xRange: Range,
     readonly yRange: Range,
     { width, height }: Size,
-    square: boolean,
+    /** The width over the height, or false to fill the room. */
+    aspect: number | boolean,
   ) {
     let wide = Math.max(1, width - MARGIN.left - MARGIN.right);
     let tall = Math.max(1, height - MARGIN.top - MARGIN.bottom);
-    if (square) wide = tall = Math.min(wide, tall);
+    if (aspect) {
+      wide = Math.min(wide, tall * Number(aspect));
+      tall = wide / Number(aspect);
+    }
     const x = Math.round((width - wide + MARGIN.left - MARGIN.right) / 2);
     this.box = { x, y: MARGIN.top, width: wide, height: tall };
   }
@@ -30,7 +35,8 @@ export class Plot {
   static ofData(scene: Scene, size: Size, alsoShow: number[] = []): Plot {
     const [across = [0, 1], up] = scene.axes;
     const targets = around([...Array.from(scene.targets.values), ...alsoShow], 0.2);
-    return new Plot(across, up ?? targets, size, Boolean(up));
+    const [wide = 1, tall = 1] = scene.picture ?? [];
+    return new Plot(across, up ?? targets, size, Boolean(up) && wide / tall);
   }
 
   toX = (value: number) => this.box.x + this.box.width * share(value, this.xRange);
@@ -62,13 +68,29 @@ export function around(values: Iterable<number>, margin: number): Range {
 export const share = (value: number, [low, high]: Range) => (value - low) / (high - low);
 const between = (part: number, [low, high]: Range) => low + part * (high - low);
 
-export const inputNames = (scene: Scene) => ["x₁", scene.inputs === 1 ? "y" : "x₂"];
+/** The names of the two axes. With one input, the second is the target's. */
+export function inputNames({ is_table, fields, along, outcomes }: Scene): string[] {
+  const names = along.map((input) => (is_table && fields[input]?.name) || `x${subscript(input)}`);
+  return [...names, outcomes[0] ?? "y"].slice(0, 2);
+}
+
+/** The levels along each axis that shows a category. */
+export const axisLevels = ({ fields, along }: Scene) => along.map((at) => fields[at]?.levels ?? []);
+
+const MOST_LEVEL_TICKS = 8;
+
+function ticksOf(range: Range, levels: string[] = []): [number, string][] {
+  if (levels.length === 0) return ticks(...range, 4).map((value) => [value, tick(value)]);
+  const every = Math.ceil(levels.length / MOST_LEVEL_TICKS);
+  return levels.flatMap((level, place) => (place % every ? [] : [[place, level]]));
+}
 
 export function drawAxes(
   context: Context,
   plot: Plot,
   [xName = "", yName = ""]: string[],
   palette: Palette,
+  [xLevels, yLevels]: string[][] = [],
 ): void {
   const { x, y, width, height } = plot.box;
   context.strokeStyle = palette.line;
@@ -76,23 +98,34 @@ export function drawAxes(
   context.fillStyle = palette.muted;
   context.font = `12px ${palette.font}`;
   context.textBaseline = "middle";
+  const upright = (text: string, across: number, down: number, room: number) => {
+    context.save();
+    context.translate(across, down);
+    context.rotate(-Math.PI / 2);
+    context.textAlign = "center";
+    context.fillText(shortened(text, room / LETTER_WIDTH), 0, 0);
+    context.restore();
+  };
+  const [across, up] = [ticksOf(plot.xRange, xLevels), ticksOf(plot.yRange, yLevels)];
+  // Long numbers would run into the axis's name, so they are turned too.
+  const turned = yLevels?.length || up.some(([, text]) => text.length > 3);
   context.textAlign = "right";
-  for (const value of ticks(...plot.yRange, 4)) {
-    context.fillText(tick(value), x - 5, Math.max(y + 4, plot.toY(value)), x - 6);
+  for (const [value, text] of up) {
+    const half = turned ? context.measureText(text).width / 2 : 4;
+    const down = Math.max(y + Math.min(half, 30), plot.toY(value));
+    if (turned) upright(text, x - 10, down, yLevels?.length ? height / up.length : Infinity);
+    else context.fillText(text, x - 5, down);
   }
   context.textAlign = "center";
-  for (const value of ticks(...plot.xRange, 4)) {
-    const half = context.measureText(tick(value)).width / 2;
-    context.fillText(tick(value), Math.min(plot.toX(value), x + width + 4 - half), y + height + 11);
+  for (const [value, whole] of across) {
+    const text = xLevels?.length ? shortened(whole, width / across.length / LETTER_WIDTH) : whole;
+    const half = context.measureText(text).width / 2;
+    context.fillText(text, Math.min(plot.toX(value), x + width + 4 - half), y + height + 11);
   }
   context.fillStyle = palette.ink;
   context.font = "italic 15px serif";
-  context.fillText(xName, x + width / 2, y + height + 24);
-  context.save();
-  context.translate(x - 33, y + height / 2);
-  context.rotate(-Math.PI / 2);
-  context.fillText(yName, 0, 0);
-  context.restore();
+  context.fillText(shortened(xName, width / LETTER_WIDTH), x + width / 2, y + height + 24);
+  upright(yName, x - 32, y + height / 2, height);
 }
 
 export interface Mark {
@@ -112,7 +145,7 @@ export function markOf(
   const target = scene.targets.at(row, output);
   const label = scene.classes?.at(row) ?? Number(target > scene.output_centre);
   const colour = shaded
-    ? signedColour(palette, (127 * target) / scene.output_scale)
+    ? signedColour(palette, (127 * (target - scene.output_centre)) / scene.output_scale)
     : (palette.classes[label % palette.classes.length] ?? palette.ink);
   return { label, colour, hollow: scene.is_test.at(row) === 1 };
 }

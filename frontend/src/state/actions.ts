@@ -34,6 +34,16 @@ const sendPatch = (call: Call, body: Change) =>
 
 export const patch = (change: Change) => act((call) => sendPatch(call, change));
 
+/** For a dialog, which shows a failure itself. */
+export const patchOrThrow = (change: Change) =>
+  queue.then(() => sendPatch(about(networkId.value, key.value), change));
+
+export const chooseSlice = (body: Schemas["SliceRequest"], slider?: string) =>
+  act(
+    (call) => answer(client.PUT("/api/networks/{id}/slice", { ...call, body })),
+    slider && `slice ${slider}`,
+  );
+
 /** Patch from the server's spec of the moment, which after quick clicks is ahead of the picture. */
 const revise = (change: (spec: Spec) => Change) =>
   act(async (call) => {

@@ -1,5 +1,5 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
-import { frame } from "./network";
+import { frame, running } from "./network";
 
 export interface Followed<Question, Answer> {
   /** The newest answer, with the question that it belongs to. */
@@ -12,6 +12,7 @@ export interface Followed<Question, Answer> {
 export function following<Question, Answer>(
   question: ReadonlySignal<Question | null>,
   ask: (question: Question) => Promise<Answer>,
+  restMs = 0,
 ): Followed<Question, Answer> {
   const result = signal<{ question: Question; answer: Answer } | null>(null);
   const failure = signal<string | null>(null);
@@ -36,6 +37,7 @@ export function following<Question, Answer>(
         result.value = null;
         failure.value = (error as Error).message;
       }
+      if (restMs && running.peek()) await new Promise((done) => setTimeout(done, restMs));
     }
     busy = false;
   }

@@ -34,7 +34,7 @@ outline.subscribe(() => {
 
 /** The neuron in the large picture, unless that shows the network's answer as usual. */
 export const enlarged = computed(() => {
-  if (!ready.value) return null;
+  if (!ready.value || scene.value.image_side) return null;
   const part = pointed.value;
   if (part?.kind === "neuron") return { layer: part.layer, unit: part.unit };
   const unit = shownOutput.value;
@@ -57,7 +57,12 @@ export const enlargedValues = following(enlarged, (neuron) =>
 ).result;
 
 export const prediction = following(spot, (place) => {
-  const body = { inputs: [[...place, ...scene.value.held]] };
+  const { fields, along } = scene.value;
+  const row = fields.map(({ levels, held }, index) => {
+    const value = place[along.indexOf(index)] ?? held;
+    return levels[Math.round(value)] ?? value;
+  });
+  const body = { inputs: [row] };
   return answer(client.POST("/api/networks/{id}/predict", { ...about(networkId.value), body }));
 }).result;
 

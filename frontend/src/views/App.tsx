@@ -1,5 +1,6 @@
 import { createNetwork, screen } from "../state/navigation";
 import { connected, networkId, ready, report, unavailable } from "../state/network";
+import { offer } from "../state/ownData";
 import { Button } from "./controls/Button";
 import { HelpTip } from "./controls/HelpTip";
 import { later } from "./controls/later";
@@ -12,6 +13,8 @@ const LATER_SCREENS = {
   practice: later(async () => (await import("./practice/PracticeScreen")).PracticeScreen),
   landscape: later(async () => (await import("./landscape/LandscapeScreen")).LandscapeScreen),
 };
+
+const OwnData = later(async () => (await import("./data/OwnData")).OwnData);
 
 function Screen() {
   if (unavailable.value) {
@@ -39,6 +42,7 @@ export function App() {
     <div class="app">
       <Header />
       <Screen />
+      {offer.value && ready.value && <OwnData />}
       <Notices />
       <HelpTip />
     </div>

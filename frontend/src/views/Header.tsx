@@ -7,6 +7,7 @@ import { Button, Icon } from "./controls/Button";
 import { TextInput } from "./controls/Fields";
 import { Menu } from "./controls/Floating";
 import { MyNetworks } from "./MyNetworks";
+import { Share } from "./Share";
 
 const SCREEN_HELP: Record<string, string> = {
   train: "Shape a network and watch it learn.",
@@ -50,6 +51,16 @@ export function Header() {
       </nav>
       {ready.value && !unavailable.value && <NetworkName />}
       <div class="header-actions">
+        {ready.value && !unavailable.value && (
+          <Menu
+            label="Share"
+            face="Share"
+            placement="bottom-end"
+            help="Get a link for others to watch."
+          >
+            {() => <Share />}
+          </Menu>
+        )}
         <Menu
           label="My networks"
           face="My networks"

@@ -11,10 +11,9 @@ from chalknet.lab.steps import explain_backward, explain_forward
 from chalknet.lab.steps.matrix_form import MatrixView, matrix_equation, numpy_code
 from chalknet.lab.steps.phases import Phase, PhaseName
 from chalknet.lab.steps.subject import Explanation, Subject
-from chalknet.lab.steps.terms import window
+from chalknet.lab.steps.terms import NEURONS_DRAWN, window
 from chalknet.lab.steps.worked_pass import WorkedPass
 
-NEURONS_DRAWN = 5
 EXPLAIN = {
     "input": explain_forward.explain_input,
     "sum": explain_forward.explain_sum,

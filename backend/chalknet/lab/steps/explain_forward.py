@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from chalknet.lab.steps.explain_scaling import explain_scaling
 from chalknet.lab.steps.subject import Explanation, Subject
 from chalknet.lab.steps.terms import Equation, Parts, Term, added, fill
 
 
 def explain_input(of: Subject) -> Explanation:
+    if of.worked.problem.dataset.outcomes:
+        return explain_scaling(of)
     many = f"The batch has {of.rows.value:.0f} rows, and this is row {of.row + 1}. "
     columns = [("x", of.worked.x.shape[1]), ("y", of.worked.y.shape[1])]
     return Explanation(

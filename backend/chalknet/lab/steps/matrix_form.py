@@ -131,7 +131,8 @@ def numpy_code(worked: WorkedPass, phase: Phase, columns: bool) -> str:
 
     match phase.name:
         case "input":
-            return "N, P = x.shape" if columns else "P, N = x.shape"
+            scaled = "x = (raw - mean) / spread\n" * bool(problem.dataset.fields)
+            return scaled + ("N, P = x.shape" if columns else "P, N = x.shape")
         case "sum":
             return f"z{n} = {product(below, f'W{n}')}" + (f" + b{n}" if ("b", n) in worked else "")
         case "activation" if activation.output_only:

@@ -16,6 +16,7 @@ from chalknet.lab.probes import finite
 from chalknet.lab.spec import Model
 
 MOST_TERMS = 6
+NEURONS_DRAWN = 5
 
 
 class Term(Model):
@@ -25,6 +26,7 @@ class Term(Model):
     value: float
     layer: int | None = None
     cell: tuple[int, int] | None = None
+    text: str | None = None  # shown in place of a symbol, for a name that is the user's own
     places: int | None = None  # decimals that it needs, whatever the user has chosen
 
     @field_validator("value", mode="before")

@@ -85,6 +85,14 @@ class WorkedPass:
     def __contains__(self, key: tuple[str, int]) -> bool:
         return key in self._matrices
 
+    def as_written(self, row: int) -> tuple[Array, Array]:
+        """Return a row of the batch before any scaling: its inputs and its targets."""
+        stepping, dataset = self.run.stepping, self.problem.dataset
+        if stepping.inputs is not None and stepping.targets is not None:
+            return stepping.inputs[row], stepping.targets[row]
+        place = int(np.argmax(dataset.order == self.rows[row]))
+        return dataset.inputs[place], dataset.targets[place]
+
     def input_of(self, layer: int) -> tuple[str, int]:
         """Name what a layer receives: x, the a below it, or what dropout kept of that."""
         if layer == 1:

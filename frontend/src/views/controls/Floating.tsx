@@ -85,11 +85,13 @@ interface MenuProps {
   class?: string;
   face: ComponentChildren;
   placement?: Placement;
+  /** An ancestor to open beside, where the popup must not cover it. */
+  anchorTo?: string;
   children(close: () => void): ComponentChildren;
 }
 
 /** A button that opens a popup. */
-export function Menu({ face, placement, children, ...button }: MenuProps) {
+export function Menu({ face, placement, anchorTo, children, ...button }: MenuProps) {
   const [opener, setOpener] = useState<HTMLElement | null>(null);
   const close = () => setOpener(null);
   return (
@@ -98,7 +100,12 @@ export function Menu({ face, placement, children, ...button }: MenuProps) {
         {face}
       </Button>
       {opener && (
-        <Popup {...{ opener, placement }} anchor={opener} label={button.label} onClose={close}>
+        <Popup
+          {...{ opener, placement }}
+          anchor={(anchorTo && opener.closest(anchorTo)) || opener}
+          label={button.label}
+          onClose={close}
+        >
           {children(close)}
         </Popup>
       )}

@@ -17,7 +17,8 @@ import { ValueField } from "../train/ParameterEditor";
 const PER_ROW = ["x", "a", "kept", "delta"];
 
 function SignOf({ term, withRow }: { term: Term; withRow?: boolean }) {
-  const { name, layer, cell } = term;
+  const { name, layer, cell, text } = term;
+  if (text) return <span class="term given-name">{text}</span>;
   return (
     <span {...useLinked({ name, layer, cell }, "term")}>
       <Sign {...{ name, layer, cell, withRow }} />
@@ -70,7 +71,7 @@ function Equation({ equation: { result, parts } }: { equation: Schemas["Equation
             ))}
           </span>
         )}
-        {terms.length > 0 && (
+        {terms.length > 0 && !(parts.length === 1 && terms[0]?.text) && (
           <span class="numbers">
             ={" "}
             {line((term, key) => (

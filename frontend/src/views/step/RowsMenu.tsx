@@ -3,7 +3,8 @@ import { least, range } from "d3-array";
 import { useState } from "preact/hooks";
 import type { Schemas } from "../../api/client";
 import type { Context } from "../../draw/bitmap";
-import { drawAxes, drawPoints, inputNames, Plot, placeOf } from "../../draw/plot";
+import { shortened } from "../../draw/format";
+import { axisLevels, drawAxes, drawPoints, inputNames, Plot, placeOf } from "../../draw/plot";
 import { readMatrix } from "../../draw/typedMatrix";
 import { report, scene, spec } from "../../state/network";
 import { choose, type Display, step } from "../../state/step";
@@ -17,6 +18,13 @@ import { MatrixField } from "./MatrixField";
 const SIZE = { width: 300, height: 290 };
 const FACES = { batch: "Next batch", rows: "One point", typed: "Typed rows" };
 
+const linesIn = (text: string) => text.split("\n").filter((line) => line.trim());
+// Names may hold spaces, so only tabs, semicolons and commas part cells.
+const cellsIn = (text: string) =>
+  linesIn(text).map((line) =>
+    line.split(line.match(/[\t;]/)?.[0] ?? ",").map((cell) => cell.trim()),
+  );
+
 function Choices({ close }: { close(): void }) {
   const [inputs, setInputs] = useState("");
   const [targets, setTargets] = useState("");
@@ -25,7 +33,7 @@ function Choices({ close }: { close(): void }) {
   const stepOn = async (on: Schemas["ChosenRows"]) => (await step({ on })) && close();
 
   function draw(context: Context) {
-    drawAxes(context, plot, inputNames(data), palette.value);
+    drawAxes(context, plot, inputNames(data), palette.value, axisLevels(data));
     drawPoints(context, plot, data, spec.value.data.task === "regression", 0, palette.value);
   }
 
@@ -39,7 +47,14 @@ function Choices({ close }: { close(): void }) {
   }
 
   async function useTyped() {
-    await stepOn({ inputs: readMatrix(inputs, "Inputs"), targets: readMatrix(targets, "Targets") });
+    const hasNames = data.fields.some(({ levels }) => levels.length > 0);
+    await stepOn({
+      inputs: hasNames ? cellsIn(inputs) : readMatrix(inputs, "Inputs"),
+      targets:
+        data.is_table && data.class_names.length
+          ? linesIn(targets).map((name) => [name])
+          : readMatrix(targets, "Targets"),
+    });
   }
 
   return (
@@ -47,11 +62,26 @@ function Choices({ close }: { close(): void }) {
       <Button help="Step on the rows that training would take next." onClick={() => stepOn({})}>
         The next training batch
       </Button>
-      <h3>Or click a training point</h3>
-      <button type="button" class="point-picker" aria-label="Pick a point" onClick={pickNearest}>
-        <Canvas {...SIZE} draw={draw} />
-      </button>
+      {!data.image_side && (
+        <>
+          <h3>Or click a training point</h3>
+          <button
+            type="button"
+            class="point-picker"
+            aria-label="Pick a point"
+            onClick={pickNearest}
+          >
+            <Canvas {...SIZE} draw={draw} />
+          </button>
+        </>
+      )}
       <h3>Or type rows</h3>
+      {data.is_table && data.fields.length > 0 && (
+        <p class="note">
+          {shortened(data.fields.map(({ name }) => name).join(", "), 150)} →{" "}
+          {data.outcomes.join(", ")}
+        </p>
+      )}
       <div class="row">
         <MatrixField
           label="Inputs"

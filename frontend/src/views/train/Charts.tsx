@@ -2,7 +2,7 @@ import { computed, effect, type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { createChart, type Measure } from "../../draw/chart";
 import { count, decimal, percent } from "../../draw/format";
-import { frame, spec } from "../../state/network";
+import { frame, scene, spec } from "../../state/network";
 import { palette } from "../../state/theme";
 import { useSize } from "../controls/useSize";
 
@@ -30,6 +30,10 @@ function Readout({ measure, pointed }: { measure: Measure; pointed: Signal<numbe
     <div class="readout">
       <h2>
         {title}
+        {measure === "loss" &&
+          row === null &&
+          score.value === "r2" &&
+          scene.value.outcomes.length > 0 && <span class="note"> on scaled targets</span>}
         {row !== null && (
           <span class="note"> at epoch {count(Math.floor(history.at(row, 0)))}</span>
         )}

@@ -1,88 +1,93 @@
+import { computed } from "@preact/signals";
 import type { Schemas } from "../../api/client";
 import { counted } from "../../draw/format";
-import { traceMarker } from "../../draw/markers";
-import { signedColour } from "../../draw/palette";
 import { patch } from "../../state/actions";
-import { canEdit, catalog, scene, spec } from "../../state/network";
-import { palette } from "../../state/theme";
+import { canEdit, catalog, frame, scene, spec } from "../../state/network";
+import { openOwnData } from "../../state/ownData";
 import { Button } from "../controls/Button";
-import { Canvas } from "../controls/Canvas";
 import { NumberField } from "../controls/Fields";
 import { Menu } from "../controls/Floating";
+import { AllSets, DataButton } from "./DataSets";
 
-type DataSet = Schemas["DatasetEntry"];
-
-const PREVIEW = 48;
 const FEATURED = 5;
-const GROUPS: Record<DataSet["group"], string> = {
-  classes: "Tell classes apart",
-  surfaces: "Predict a number from two inputs",
-  curves: "Fit a curve",
-  gates: "Truth tables",
-};
-
 const setData = (data: Schemas["DataRequest"]) => patch({ data });
+const notes = computed(() => frame.value.network.notes.join(" "));
 
-function DataButton({ set, after }: { set: DataSet; after?(): void }) {
-  function draw(context: CanvasRenderingContext2D) {
-    const place = (value: number) => (PREVIEW / 2) * (1 + value / 106);
-    for (const [across = 0, up = 0, colour = 0] of set.preview) {
-      const radius = set.group === "gates" ? 4 : set.group === "surfaces" ? 2.4 : 1.4;
-      traceMarker(context, Number(colour > 0), place(across), place(-up), radius);
-      const level = set.group === "surfaces" ? colour * 1.8 : Math.sign(colour) * 127;
-      context.fillStyle = signedColour(palette.value, level);
-      context.fill();
-    }
-  }
+function Generated() {
+  const { data } = spec.value;
   return (
-    <Button
-      class="data-set"
-      help={set.help}
-      pressed={spec.value.data.name === set.name}
-      onClick={() => {
-        setData({ name: set.name });
-        after?.();
-      }}
-    >
-      <Canvas width={PREVIEW} height={PREVIEW} draw={draw} />
-      {set.label}
-    </Button>
+    <>
+      <NumberField
+        label="Points"
+        help="How many points there are, for training and testing together."
+        {...{ value: data.samples, min: 1, max: catalog.value.limits.max_rows, step: 50 }}
+        onChange={(samples) => setData({ samples })}
+      />
+      <NumberField
+        label="Noise"
+        help="How far the points stray at random. 0 is clean, and 0.5 is very messy."
+        {...{ value: data.noise ?? 0, min: 0, max: 100, step: 0.05 }}
+        onChange={(noise) => setData({ noise })}
+      />
+    </>
   );
 }
 
-function AllSets({ close }: { close(): void }) {
-  return Object.entries(GROUPS).map(([group, title]) => (
-    <section key={group}>
-      <h3>{title}</h3>
-      <div class="data-sets all">
-        {catalog.value.datasets
-          .filter((set) => set.group === group)
-          .map((set) => (
-            <DataButton key={set.name} set={set} after={close} />
-          ))}
+function Given({ credit }: { credit?: string | null }) {
+  const { name, table, samples, columns, target } = spec.value.data;
+  const source = table ?? name;
+  const remarks = `${notes.value} ${credit ? `Data: ${credit}.` : ""}`.trim();
+  return (
+    <div class="given-data">
+      <div class="row">
+        <p>
+          {counted(samples, "row")}, {counted(scene.value.inputs, "input")}
+          {target && <b> → {target}</b>}
+        </p>
+        {columns && source && (
+          <Button
+            help="Choose the target and the inputs."
+            onClick={() => openOwnData({ tab: "columns", table: source })}
+          >
+            Columns
+          </Button>
+        )}
       </div>
-    </section>
-  ));
+      {remarks && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the focus shows the whole text
+        <p class="note" tabIndex={0} aria-description={remarks}>
+          {remarks}
+        </p>
+      )}
+    </div>
+  );
 }
 
 export function DataPanel() {
   const { data } = spec.value;
-  const { datasets, limits } = catalog.value;
+  const { datasets } = catalog.value;
   const current = datasets.find(({ name }) => name === data.name);
   const featured = datasets.slice(0, FEATURED);
-  const gate = datasets.find(({ group }) => group === "gates");
-  const sixth = current && !featured.includes(current) ? current : gate;
+  const digits = datasets.find(({ name }) => name === "mnist");
+  const sixth = current && !featured.includes(current) ? current : digits;
 
   return (
     <fieldset class="panel data" disabled={!canEdit.value} aria-label="Data">
       <div class="row">
         <h2>Data</h2>
+        <Button
+          label="Your own data"
+          help="Learn from a table, a picture, a drawing or a formula of your own."
+          onClick={() => openOwnData({ tab: data.formula ? "formula" : "table" })}
+        >
+          Your own
+        </Button>
         <Menu
           class="quiet"
           label="More data"
           face="More…"
           placement="right-start"
-          help="All the built-in data: more shapes, curves and truth tables."
+          help="All the built-in data: more shapes, curves, truth tables and real data."
         >
           {(close) => <AllSets close={close} />}
         </Menu>
@@ -90,26 +95,7 @@ export function DataPanel() {
       <div class="data-sets">
         {[...featured, sixth].map((set) => set && <DataButton key={set.name} set={set} />)}
       </div>
-      {current ? (
-        <>
-          <NumberField
-            label="Points"
-            help="How many points there are, for training and testing together."
-            {...{ value: data.samples, min: 1, max: limits.max_rows, step: 50 }}
-            onChange={(samples) => setData({ samples })}
-          />
-          <NumberField
-            label="Noise"
-            help="How far the points stray at random. 0 is clean, and 0.5 is very messy."
-            {...{ value: data.noise ?? 0, min: 0, max: 100, step: 0.05 }}
-            onChange={(noise) => setData({ noise })}
-          />
-        </>
-      ) : (
-        <p class="note">
-          Your own data: {counted(data.samples, "row")} of {counted(scene.value.inputs, "input")}.
-        </p>
-      )}
+      {data.noise === null ? <Given credit={current?.credit} /> : <Generated />}
       <NumberField
         label="Test share"
         unit="%"
@@ -127,7 +113,7 @@ export function DataPanel() {
       )}
       <NumberField
         label="Data seed"
-        help="Another seed draws other points and another split."
+        help="Another seed gives another split, and in a generated set other points."
         {...{ value: data.seed, min: 0, step: 1 }}
         onChange={(seed) => setData({ seed })}
       />

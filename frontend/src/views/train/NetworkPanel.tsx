@@ -37,7 +37,9 @@ function Hints() {
   if (hints.length === 0) {
     return (
       <p class="note footer">
-        Line width is the size of a weight: solid blue is positive, dashed orange is negative.
+        {scene.value.image_side
+          ? "A first-layer neuron shows its weights. A later one shows the pixels that go with it."
+          : "Line width is the size of a weight: solid blue is positive, dashed orange is negative."}
       </p>
     );
   }

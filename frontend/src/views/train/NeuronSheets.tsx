@@ -3,8 +3,9 @@ import { useSignal } from "@preact/signals";
 import { max } from "d3-array";
 import type { Numbers } from "../../api/messages";
 import { isWide } from "../../draw/diagramLayout";
+import { shortened } from "../../draw/format";
 import { signedColour } from "../../draw/palette";
-import { around, markOf, type Range } from "../../draw/plot";
+import { around, inputNames, markOf, type Range } from "../../draw/plot";
 import type { Space } from "../../draw/space";
 import { sheetNeuron, sheets } from "../../state/geometry";
 import { frame, scene, spec } from "../../state/network";
@@ -42,7 +43,7 @@ function spaceOf(name: string, heights: Numbers, withTargetsOf: number | null): 
     signedColour(palette.value, (strength * (height - centre)) / scale);
   return {
     ranges: [across, away, range],
-    names: ["x₁", "x₂", name],
+    names: [...inputNames(data).map((each) => shortened(each, 14)), name],
     sheet: { heights, colour },
     points,
   };
@@ -62,7 +63,11 @@ function Sheets() {
         {layer === 1 && spec.value.data.features?.join() === "x1,x2" ? ": a plane" : ""}
       </h3>
       <h3>
-        a = {spec.value.layers[layer - 1]?.activation}(z){isOutput ? ", and the data" : ""}
+        a = {spec.value.layers[layer - 1]?.activation}(z)
+        {isOutput &&
+          (scene.value.outcomes.length && !scene.value.class_names.length
+            ? ", unscaled"
+            : ", and the data")}
       </h3>
       <Orbit label="The weighted sum in 3D" space={spaceOf("z", z, null)} angles={angles} />
       <Orbit

@@ -1,13 +1,74 @@
-import { useState } from "preact/hooks";
-import { scene, spec } from "../../state/network";
-import { enlarged, pinned, shownOutput } from "../../state/pointer";
+import type { ComponentType } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Scene } from "../../api/messages";
+import { tool } from "../../state/drawing";
+import { scene } from "../../state/network";
+import { enlarged } from "../../state/pointer";
 import { Button } from "../controls/Button";
-import { Select } from "../controls/Fields";
 import { later } from "../controls/later";
-import { draggable } from "./DecisionLine";
-import { OutputPlot } from "./OutputPlot";
+import { MapView } from "./MapView";
 import { capitalized, neuronName } from "./partText";
-import { TruthTable } from "./TruthTable";
+
+interface View {
+  name: string;
+  /** Where the name is too long for its tab. */
+  face?: string;
+  help: string;
+  suits(scene: Scene): unknown;
+  Shown: ComponentType;
+}
+
+const VIEWS: View[] = [
+  {
+    name: "Map",
+    help: "The network's answer at every spot.",
+    suits: ({ image_side }) => !image_side,
+    Shown: MapView,
+  },
+  {
+    name: "Pad",
+    help: "Write a digit, and see what the network makes of it.",
+    suits: ({ image_side }) => image_side,
+    Shown: later(async () => (await import("../results/DigitPad")).DigitPad),
+  },
+  {
+    name: "Weights",
+    help: "What each neuron of the first layer looks for.",
+    suits: ({ image_side }) => image_side,
+    Shown: later(async () => (await import("../results/WeightImages")).WeightImages),
+  },
+  {
+    name: "Mistakes",
+    help: "The images that the network gets most wrong.",
+    suits: ({ image_side }) => image_side,
+    Shown: later(async () => (await import("../results/Samples")).Mistakes),
+  },
+  {
+    name: "Errors",
+    help: "The network's answers against the right ones.",
+    suits: ({ picture }) => !picture,
+    Shown: later(async () => (await import("../results/Errors")).Errors),
+  },
+  {
+    name: "Predict",
+    help: "Type a new row, and get the network's answer.",
+    suits: ({ fields, is_table, picture }) => !picture && fields.length > (is_table ? 0 : 2),
+    Shown: later(async () => (await import("../results/PredictForm")).PredictForm),
+  },
+  {
+    name: "3D",
+    help: "A neuron's sum and activation as surfaces over the inputs.",
+    suits: ({ inputs, image_side }) => inputs > 1 && !image_side,
+    Shown: later(async () => (await import("./NeuronSheets")).NeuronSheets),
+  },
+  {
+    name: "Hidden space",
+    face: "Hidden",
+    help: "The data as a hidden layer sees it.",
+    suits: ({ picture }) => !picture,
+    Shown: later(async () => (await import("./HiddenSpace")).HiddenSpace),
+  },
+];
 
 function Title() {
   const neuron = enlarged.value;
@@ -15,87 +76,39 @@ function Title() {
   return <h2>{name ? capitalized(name) : "Output"}</h2>;
 }
 
-function Caption() {
-  const { inputs } = scene.value;
-  const neuron = draggable.value;
-  if (neuron) return <>Drag the line of {neuronName(scene.value, 1, neuron.unit)}</>;
-  if (inputs > 2) return <>A slice, with the other inputs at their means</>;
-  return spec.value.data.test_fraction > 0 ? <>● train&ensp;○ test</> : null;
-}
-
-function MapView() {
-  const { columns, picks_one_class, table } = scene.value;
-  const outputs = columns.at(-1)?.names ?? [];
-  return (
-    <>
-      <OutputPlot />
-      <div class="row caption">
-        <span class="note">
-          <Caption />
-        </span>
-        {draggable.value && pinned.value && columns.length > 2 && (
-          <Button class="quiet" help="Take this neuron's line off the map." onClick={unpin}>
-            Hide
-          </Button>
-        )}
-        {outputs.length > 1 && !picks_one_class && (
-          <Select
-            label="Output to show"
-            help="The network has several outputs. Choose the one to draw."
-            value={String(shownOutput.value)}
-            choices={outputs.map((label, unit) => ({ name: String(unit), label }))}
-            onChange={(unit) => {
-              shownOutput.value = Number(unit);
-            }}
-          />
-        )}
-      </div>
-      {table.length > 0 && <TruthTable />}
-    </>
-  );
-}
-
-function unpin() {
-  pinned.value = null;
-}
-
-const VIEWS = [
-  { name: "Map", help: "The network's answer at every spot.", inputs: 1, Shown: MapView },
-  {
-    name: "3D",
-    help: "A neuron's sum and activation as surfaces over the inputs.",
-    inputs: 2,
-    Shown: later(async () => (await import("./NeuronSheets")).NeuronSheets),
-  },
-  {
-    name: "Hidden space",
-    help: "The data as a hidden layer sees it.",
-    inputs: 1,
-    Shown: later(async () => (await import("./HiddenSpace")).HiddenSpace),
-  },
-];
-
 export function OutputPanel() {
   const [chosen, choose] = useState("Map");
-  const views = VIEWS.filter(({ inputs }) => inputs <= scene.value.inputs);
-  const { name, Shown = MapView } = views.find((view) => view.name === chosen) ?? { name: "Map" };
+  const views = VIEWS.filter(({ suits }) => suits(scene.value));
+  const { name, Shown = MapView } = views.find((view) => view.name === chosen) ?? views[0] ?? {};
+  const drawing = tool.value !== null;
+  useEffect(() => void (drawing && choose("Map")), [drawing]);
+  const tall = scene.value.inputs > 2 || scene.value.picture;
   return (
-    <section class="panel output" aria-label="Output" data-view={name}>
-      <div class="row">
+    <section
+      class={tall ? "panel output tall" : "panel output"}
+      aria-label="Output"
+      data-view={name}
+    >
+      <div class="row tabs">
         {name === "Map" ? <Title /> : <h2>Output</h2>}
         {views.map((view) => (
           <Button
             key={view.name}
             class="quiet view"
+            label={view.name}
             help={view.help}
             pressed={view.name === name}
             onClick={() => choose(view.name)}
           >
-            {view.name}
+            {view.face ?? view.name}
           </Button>
         ))}
       </div>
-      <Shown />
+      <Shown
+        key={
+          name === "Predict" ? JSON.stringify(scene.value.fields.map((each) => each.name)) : name
+        }
+      />
     </section>
   );
 }

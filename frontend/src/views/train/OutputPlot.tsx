@@ -1,9 +1,10 @@
 import { computed, useComputed } from "@preact/signals";
-import { useCallback } from "preact/hooks";
-import type { Context } from "../../draw/bitmap";
-import { decimal } from "../../draw/format";
-import { drawAxes, drawPoints, inputNames, Plot } from "../../draw/plot";
+import { useCallback, useRef } from "preact/hooks";
+import { type Context, colourBitmap, stretchGrid } from "../../draw/bitmap";
+import { amount, decimal } from "../../draw/format";
+import { axisLevels, drawAxes, drawPoints, inputNames, Plot, type Range } from "../../draw/plot";
 import { drawCurves, drawMap } from "../../draw/surface";
+import { tool } from "../../state/drawing";
 import { frame, scene, spec } from "../../state/network";
 import { enlarged, enlargedValues, prediction, shownOutput, spot } from "../../state/pointer";
 import { palette } from "../../state/theme";
@@ -13,6 +14,7 @@ import { Tip } from "../controls/Floating";
 import { useSize } from "../controls/useSize";
 import { DecisionLine } from "./DecisionLine";
 import { neuronName } from "./partText";
+import { type Place, stroke } from "./pens";
 
 const STEPS_ACROSS = 24;
 const isRegression = computed(() => spec.value.data.task === "regression");
@@ -36,7 +38,7 @@ const markedOutput = computed(() => {
 });
 
 function drawAnswer(context: Context, plot: Plot): void {
-  const { surface, winner, curves } = frame.value;
+  const { surface, winner, curves, painting } = frame.value;
   const neuron = neuronView.value;
   const colours = palette.value;
   if (curves) drawCurves(context, plot, neuron?.values ?? curves, colours);
@@ -45,7 +47,8 @@ function drawAnswer(context: Context, plot: Plot): void {
     const withBoundary = isOutput(layer) && !isRegression.value;
     const map = values.map((value) => ((value - centre) / scale) * 127);
     drawMap(context, plot, map, undefined, withBoundary, colours);
-  } else if (surface) {
+  } else if (painting) stretchGrid(context, colourBitmap(painting), plot.box);
+  else if (surface) {
     const map = surface.map((root) => (root * Math.abs(root)) / 127);
     drawMap(context, plot, map, winner, !isRegression.value, colours);
   }
@@ -54,17 +57,26 @@ function drawAnswer(context: Context, plot: Plot): void {
 function Prediction() {
   if (!prediction.value) return null;
   const { question, answer } = prediction.value;
-  const { columns, picks_one_class } = scene.value;
-  const label = answer.labels?.[0];
-  const unit = picks_one_class ? Number(label) : shownOutput.value;
-  const name = picks_one_class ? "output" : neuronName(scene.value, columns.length - 1, unit);
+  const { columns, picks_one_class, is_table, outcomes, picture } = scene.value;
+  const [outputs = [], label] = [answer.outputs[0], answer.labels?.[0]];
+  const unit = picks_one_class ? outputs.indexOf(Math.max(...outputs)) : shownOutput.value;
   const verdict = Array.isArray(label) ? label[unit] : label;
+  const own = picks_one_class || (is_table && verdict !== undefined);
+  const name = own ? "output" : neuronName(scene.value, columns.length - 1, unit);
+  const [names, levels] = [inputNames(scene.value), axisLevels(scene.value)];
+  const place = question.map((value, axis) => {
+    const number = is_table ? amount(value) : decimal(value, 2);
+    return `${names[axis]} = ${levels[axis]?.[Math.round(value)] ?? number}`;
+  });
+  const output = (outcomes.length && verdict === undefined ? amount : decimal)(outputs[unit] ?? 0);
   return (
     <>
-      {question.map((value, index) => `x${"₁₂"[index]} = ${decimal(value, 2)}`).join(", ")}
+      {place.join(", ")}
       <b>
-        {name} {decimal(answer.outputs[0]?.[unit] ?? 0)}
-        {verdict !== undefined && `, class ${verdict}`}
+        {picture
+          ? outcomes.map((colour, at) => `${colour} ${Math.round(outputs[at] ?? 0)}`).join(", ")
+          : `${name} ${output}`}
+        {verdict !== undefined && `, ${outcomes[0] ?? "class"} ${verdict}`}
       </b>
     </>
   );
@@ -82,8 +94,11 @@ function Spot({ plot, within }: { plot: Plot; within: HTMLElement | null }) {
   const anchor = { getBoundingClientRect: () => new DOMRect(left + x, top + y - 8, 0, 16) };
   return (
     <>
-      <div class="spot" style={{ left: `${x}px`, top: `${y}px` }} />
-      {prediction.value && (
+      <div
+        class={tool.value === "eraser" ? "spot eraser" : "spot"}
+        style={{ left: `${x}px`, top: `${y}px` }}
+      />
+      {prediction.value && tool.value === null && (
         <Tip class="value-tip" anchor={anchor} placement="top">
           <Prediction />
         </Tip>
@@ -99,27 +114,59 @@ export function OutputPlot() {
     const neuron = scene.value.inputs === 1 ? neuronView.value : null;
     return neuron && !isOutput(neuron.layer) ? Math.ceil(neuron.scale) : 0;
   });
+  // While a curve is being drawn, its axis must not move under the pen.
+  const drawing = useComputed(() => tool.value !== null && (spec.value.data.name ?? "drawn"));
+  const pinnedRange = useRef<Range | null>(null);
   const plot = useComputed(() => {
-    return Plot.ofData(scene.value, size.value, reach.value ? [-reach.value, reach.value] : []);
+    const fitted = Plot.ofData(
+      scene.value,
+      size.value,
+      reach.value ? [-reach.value, reach.value] : [],
+    );
+    const keeps = drawing.value === "drawn" && scene.value.inputs === 1 && pinnedRange.current;
+    if (keeps) return new Plot(fitted.xRange, keeps, size.value, false);
+    pinnedRange.current = fitted.yRange;
+    return fitted;
   });
+  const penAt = useRef<Place | null>(null);
   const drawBehind = useCallback((context: Context) => drawAnswer(context, plot.value), [plot]);
   const drawData = useCallback(
     (context: Context) => {
       const [data, colours] = [scene.value, palette.value];
-      drawAxes(context, plot.value, inputNames(data), colours);
-      drawPoints(context, plot.value, data, isRegression.value, markedOutput.value, colours);
+      drawAxes(context, plot.value, inputNames(data), colours, axisLevels(data));
+      if (!data.picture)
+        drawPoints(context, plot.value, data, isRegression.value, markedOutput.value, colours);
     },
     [plot],
   );
 
-  const pointAt = (x: number, y: number) =>
-    plot.value.valuesAt(x, y)?.slice(0, scene.value.axes.length) ?? null;
+  function pointAt(x: number, y: number) {
+    const { axes, fields } = scene.value;
+    const values = fields.length ? plot.value.valuesAt(x, y) : null;
+    return values?.slice(0, tool.value === null ? axes.length : 2) ?? null;
+  }
 
-  function point({ offsetX, offsetY, target }: PointerEvent) {
+  function point({ offsetX, offsetY, target, pointerId }: PointerEvent) {
     spot.value = target === ref.current ? pointAt(offsetX, offsetY) : null;
+    if (tool.value === null || !ref.current?.hasPointerCapture(pointerId) || !penAt.current) return;
+    const at = [offsetX, offsetY] as const;
+    if (stroke(tool.value, plot.value, penAt.current, at)) penAt.current = at;
+  }
+
+  function touch(event: PointerEvent) {
+    penAt.current = null;
+    point(event);
+    if (tool.value === null || !spot.value || event.button !== 0) return;
+    ref.current?.setPointerCapture(event.pointerId);
+    penAt.current = [event.offsetX, event.offsetY];
+    stroke(tool.value, plot.value, null, penAt.current);
   }
 
   function press(event: KeyboardEvent) {
+    if (event.key === "Enter" && tool.value !== null && spot.value) {
+      const [x = 0, y = 0] = spot.value;
+      stroke(tool.value, plot.value, null, [plot.value.toX(x), plot.value.toY(y)]);
+    }
     const [across, down] = ARROWS[event.key] ?? [];
     if (across === undefined || down === undefined) return;
     event.preventDefault();
@@ -137,21 +184,21 @@ export function OutputPlot() {
 
   return (
     <div
-      class="plot"
+      class={tool.value === null ? "plot" : "plot drawing"}
       ref={ref}
       role="application"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys move a spot over it
       tabIndex={0}
-      aria-label="The network's answers over the data. The arrow keys show the prediction at a spot."
+      aria-label="The network's answers over the data. The arrow keys show the prediction at a spot, and Enter draws there."
       onPointerMove={point}
-      onPointerDown={point}
+      onPointerDown={touch}
       onPointerLeave={(event) => event.pointerType !== "touch" && leave()}
       onBlur={leave}
       onKeyDown={press}
     >
       <Canvas {...size.value} draw={drawBehind} />
       <Canvas {...size.value} draw={drawData} />
-      <DecisionLine plot={plot.value} />
+      {tool.value === null && <DecisionLine plot={plot.value} />}
       <Spot plot={plot.value} within={ref.current} />
     </div>
   );

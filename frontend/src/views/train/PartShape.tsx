@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { biasOf } from "../../draw/diagram";
 import type { Part } from "../../draw/diagramLayout";
-import { count, signed } from "../../draw/format";
+import { count, shortened, signed } from "../../draw/format";
 import { frame, scene } from "../../state/network";
 
 function BiasLabel({ part }: { part: Part }) {
@@ -20,7 +20,7 @@ export function PartShape({ part }: { part: Part }) {
   const middle = { x: x + width / 2, y: y + height / 2 };
   const column = scene.value.columns[part.layer];
   if (part.kind === "weight") return <path d={part.path} />;
-  const hasRoomForNames = column && column.units > 1 && column.units <= 6;
+  const hasRoomForNames = column && (column.units > 1 || scene.value.is_table) && column.units <= 6;
   const isOutput = part.layer === scene.value.columns.length - 1;
   return (
     <>
@@ -40,13 +40,22 @@ export function PartShape({ part }: { part: Part }) {
         </text>
       )}
       {part.kind === "neuron" && part.layer === 0 && (
-        <text class="input-name" x={middle.x} y={y + height + 10}>
-          {part.name}
+        <text
+          class={scene.value.is_table ? "output-name" : "input-name"}
+          x={middle.x}
+          y={y + height + 10}
+        >
+          {shortened(part.name, part.room / 7)}
+        </text>
+      )}
+      {part.kind === "neuron" && isOutput && !hasRoomForNames && scene.value.picks_one_class && (
+        <text class="output-name" x={x + width + 12} y={middle.y}>
+          {shortened(scene.value.class_names[part.unit] ?? "", 3)}
         </text>
       )}
       {part.kind === "neuron" && isOutput && hasRoomForNames && (
         <text class="output-name" x={middle.x} y={y - 9}>
-          {part.name}
+          {shortened(part.name, part.room / 7)}
         </text>
       )}
     </>

@@ -12,8 +12,12 @@ export function neuronName(scene: Scene, layer: number, unit: number): string {
 export const weightName = (scene: Scene, layer: number, source: number, unit: number) =>
   `Weight from ${neuronName(scene, layer - 1, source)} to ${neuronName(scene, layer, unit)}`;
 
+/** Only our own words get a capital. Symbols and the user's names stay as they are. */
 export const capitalized = (text: string) =>
-  /^(x|sin)/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  text.replace(
+    /^(layer \d|class \d|from |(output( \d+)?|sum|carry)$)/,
+    (own) => own.charAt(0).toUpperCase() + own.slice(1),
+  );
 
 export function partName(scene: Scene, part: Part): string {
   const { layer, unit } = part;

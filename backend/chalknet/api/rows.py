@@ -1,0 +1,41 @@
+"""Rows in a request. What they may hold depends on the network's data, so they are read late."""
+
+from typing import Annotated, Any, TypeAlias
+
+from fastapi.exceptions import RequestValidationError
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, WithJsonSchema
+
+from chalknet.arrays import Array
+from chalknet.data.dataset import Dataset
+from chalknet.lab import user_rows
+from chalknet.lab.matrices import Rows
+
+_CELL = {"anyOf": [{"type": "number"}, {"type": "string"}, {"type": "null"}]}
+_ROW = {
+    "anyOf": [{"type": "array", "items": _CELL}, {"type": "object", "additionalProperties": _CELL}]
+}
+GivenRows: TypeAlias = Annotated[
+    list[Any], Field(min_length=1), WithJsonSchema({"type": "array", "items": _ROW, "minItems": 1})
+]
+
+_NUMBERS = TypeAdapter(Rows, config=ConfigDict(allow_inf_nan=False))
+
+
+def _numbers(rows: list[Any], what: str) -> Array:
+    try:
+        return _NUMBERS.validate_python(rows)
+    except ValidationError as error:
+        placed = [each | {"loc": ("body", what, *each["loc"])} for each in error.errors()]
+        raise RequestValidationError(placed) from error
+
+
+def read_inputs(dataset: Dataset, rows: list[Any]) -> Array:
+    """Read numbers, or for a table its own cells."""
+    if dataset.fields:
+        return user_rows.read_rows(dataset.fields, rows, "inputs")
+    return _numbers(rows, "inputs")
+
+
+def read_targets(dataset: Dataset, rows: list[Any]) -> Array:
+    """Read numbers, or for a table its own classes."""
+    return user_rows.read_targets(dataset, rows) if dataset.outcomes else _numbers(rows, "targets")

@@ -1,0 +1,82 @@
+"""A table as its user holds it: named columns of numbers, categories or text."""
+
+import io
+import json
+import unicodedata
+from dataclasses import asdict, dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from chalknet.arrays import Array
+
+ColumnType: TypeAlias = Literal["number", "category", "text"]
+Cell: TypeAlias = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of categories or text holds, for each row, a place in its `levels`."""
+
+    name: str
+    type: ColumnType = "number"
+    levels: tuple[str, ...] = ()
+    left_out: str | None = None  # why it is no input unless asked for, such as "an id"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The field names, here and in `Column`, are part of the stored format."""
+
+    name: str
+    columns: tuple[Column, ...]
+    values: Array  # (columns, rows), with NaN for a missing cell
+    notes: tuple[str, ...] = ()  # whatever reading the file skipped, merged or assumed
+    picture: tuple[int, int] | None = None  # the width and height, where each row is a pixel
+    image_side: int | None = None  # where each row is a square image and its label
+
+    @property
+    def rows(self) -> int:
+        return int(self.values.shape[1])
+
+    def to_bytes(self, compressed: bool = False) -> bytes:
+        """Write the table as a NumPy archive."""
+        about = vars(self) | {"columns": [asdict(column) for column in self.columns]}
+        del about["values"]
+        file = io.BytesIO()
+        save = np.savez_compressed if compressed else np.savez
+        save(file, about=np.frombuffer(json.dumps(about).encode(), np.uint8), values=self.values)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Table":
+        with np.load(io.BytesIO(content)) as archive:
+            about, values = json.loads(archive["about"].tobytes()), archive["values"]
+        columns = (Column(**each | {"levels": tuple(each["levels"])}) for each in about["columns"])
+        picture = about["picture"] and tuple(about["picture"])
+        notes = tuple(about["notes"])
+        return cls(about["name"], tuple(columns), values, notes, picture, about["image_side"])
+
+
+def compact(values: Array) -> Array:
+    """Keep pixels and other small whole numbers in a byte each."""
+    fits = values.min() >= 0 and values.max() <= 255  # NaN fails both
+    return small if fits and np.array_equal(small := values.astype(np.uint8), values) else values
+
+
+def plain_number(value: float) -> int | float:
+    """Return a whole number without its ".0"."""
+    return int(value) if float(value).is_integer() and abs(value) < 2**53 else float(value)
+
+
+def as_cell(value: float, levels: tuple[Cell, ...]) -> Cell:
+    """Turn a stored value back into what the user wrote."""
+    if np.isnan(value):
+        return None
+    return levels[int(value)] if levels else plain_number(value)
+
+
+def folded(name: str) -> str:
+    """Return the form in which two spellings of one name are equal."""
+    words = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return words.removesuffix(".") or words

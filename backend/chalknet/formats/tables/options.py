@@ -1,0 +1,30 @@
+"""What a user can say about a file, where it does not speak for itself."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from chalknet.lab.spec import MOST_ITEMS, Model, Name
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+
+
+class ReadOptions(Model):
+    """Everything is worked out from the file unless it is given here."""
+
+    name: Name | None = Field(None, description="What to call the table.")
+    header: bool | None = Field(None, description="Whether the first row names the columns.")
+    decimal: Literal["point", "comma"] | None = None
+    separator: Literal["comma", "semicolon", "tab", "bar", "space"] | None = None
+    encoding: str | None = Field(None, max_length=40, description="Such as `cp1250`.")
+    sheet: str | None = Field(None, max_length=100, description="The sheet of a workbook.")
+    missing: list[Name] = Field([], max_length=20, description="More words for a missing cell.")
+    categories: list[Name] = Field(
+        [], max_length=MOST_ITEMS, description="Columns to read as categories, whatever they hold."
+    )
+
+
+def quoted(text: str) -> str:
+    """Return a cell or a name for use in a message."""
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= 50 else text[:49] + '…'}”"

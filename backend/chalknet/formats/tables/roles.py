@@ -1,0 +1,45 @@
+"""Columns that a network should not learn from: ids, row numbers, and those that never vary."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from chalknet.arrays import Array
+from chalknet.data.table import Column
+
+ID_NAME = re.compile(r"(.*[ _.-])?(?i:u?u?id)|.*[a-z](Id|ID)|(?i:id)[ _.-].*")
+SERIAL_NAME = re.compile(r"(.*[ _.-])?(index|no|nr|number|code|key|row|rownames|#|unnamed: 0)\.?")
+ENOUGH_ROWS = 20
+
+
+def with_roles(columns: list[Column], values: Array, named: list[bool]) -> list[Column]:
+    """Say for each column why it is left out, if it is."""
+    reasons = [
+        column.left_out or _reason(column, row, is_named, index == 0, any(named))
+        for index, (column, row, is_named) in enumerate(zip(columns, values, named, strict=True))
+    ]
+    if reasons.count(None) < 2:  # 1, 2, 3 beside a single other column is the input
+        reasons = [None if reason == "row numbers" else reason for reason in reasons]
+    return [replace(column, left_out=why) for column, why in zip(columns, reasons, strict=True)]
+
+
+def _reason(column: Column, row: Array, named: bool, first: bool, header: bool) -> str | None:
+    known = row[~np.isnan(row)]
+    if known.size == 0:
+        return "empty"
+    if known.min() == known.max() and len(row) > 1:
+        return "the same in every row"
+    if column.type == "number" and (known % 1).any():
+        return None
+    looks_serial = bool(SERIAL_NAME.fullmatch(column.name.casefold()))
+    is_corner = first and header and not named
+    counts = column.type == "number" and bool((np.diff(row) == 1).all())
+    if counts and (looks_serial or is_corner or (row[0] in (0, 1) and len(row) >= ENOUGH_ROWS)):
+        return "row numbers"
+    if ID_NAME.fullmatch(column.name):
+        return "an id"
+    is_long_number = first and not header and known.min() >= 10_000 and len(row) >= ENOUGH_ROWS
+    if looks_serial or is_corner or is_long_number:
+        return "an id" if len(np.unique(known)) >= 0.9 * len(row) else None
+    return None

@@ -1,0 +1,61 @@
+"""Uploaded tables. They never change, and a network keeps its own copy of the columns it uses."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+from zipfile import BadZipFile
+
+import sqlalchemy as sa
+
+from chalknet.data.table import Table
+from chalknet.lab.errors import NotFoundError, StorageError
+from chalknet.store.database import Database, tables
+from chalknet.store.summaries import Summary, list_summaries
+
+UNKNOWN = (
+    "No table has this id. If it was deleted, its networks still train on their own copy, but "
+    "their columns and split can no longer change."
+)
+
+
+class TableStore:
+    """Every stored table."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, table_id: str, key_hash: str, table: Table) -> None:
+        """Store a table. It is on disk when this returns."""
+        size = f"{table.rows:,} rows, {len(table.columns):,} columns"
+        row = {"id": table_id, "key_hash": key_hash, "name": table.name, "description": size}
+        row_with_content = row | {"saved_at": time.time(), "content": table.to_bytes()}
+        with self._database.writing() as connection:
+            connection.execute(tables.insert(), row_with_content)
+
+    def open(self, table_id: str) -> Table:
+        """Read a table whole."""
+        content = self._cell(tables.c.content, table_id)
+        try:
+            return Table.from_bytes(content)
+        except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
+            raise StorageError("This table's stored copy is damaged. Upload it again.") from error
+
+    def key_hash(self, table_id: str) -> str:
+        """Return the hash of a table's key."""
+        return str(self._cell(tables.c.key_hash, table_id))
+
+    def delete(self, table_id: str) -> None:
+        """Delete a table for good."""
+        with self._database.writing() as connection:
+            connection.execute(tables.delete().where(tables.c.id == table_id))
+
+    def summaries(self, ids: Sequence[str]) -> list[Summary]:
+        """Describe these tables, the newest first."""
+        return list_summaries(self._database, tables, ids)
+
+    def _cell(self, column: sa.Column[Any], table_id: str) -> Any:
+        with self._database.reading() as connection:
+            value = connection.scalar(sa.select(column).where(tables.c.id == table_id))
+        if value is None:
+            raise NotFoundError(UNKNOWN)
+        return value

@@ -1,0 +1,35 @@
+// The dialog for the user's own data: whether it is open, and what it was opened with.
+import { signal } from "@preact/signals";
+
+export type Offer =
+  | { tab: "table"; file?: File; pasted?: string }
+  | { tab: "draw" | "formula" | "rows" }
+  /** The columns of the open network's own table. */
+  | { tab: "columns"; table: string };
+
+export const offer = signal<Offer | null>(null);
+
+export function openOwnData(opened: Offer | null): void {
+  offer.value = opened;
+}
+
+/** A file that is dropped anywhere on the page, or cells that are pasted, open the dialog. */
+export function acceptDropsAndPastes(): void {
+  addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  addEventListener("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    openOwnData({ tab: "table", file });
+  });
+  addEventListener("paste", ({ target, clipboardData }) => {
+    if ((target as Element).closest?.("input, textarea")) return;
+    // A spreadsheet puts a picture of the cells beside their text, so the text comes first.
+    const pasted = clipboardData?.getData("text/plain") ?? "";
+    const file = clipboardData?.files[0];
+    if (pasted.trim().includes("\n")) openOwnData({ tab: "table", pasted });
+    else if (file) openOwnData({ tab: "table", file });
+  });
+}

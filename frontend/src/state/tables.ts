@@ -1,0 +1,27 @@
+// The tables that this browser has uploaded.
+import { about, answer, client, type Schemas } from "../api/client";
+import type { paths } from "../api/schema";
+import { tableKeys } from "./keyring";
+
+export type Table = Schemas["TableView"];
+export type ReadOptions = NonNullable<paths["/api/tables"]["post"]["parameters"]["query"]>;
+
+export async function uploadTable(file: Blob, query: ReadOptions): Promise<Table> {
+  const headers = { "Content-Type": "application/octet-stream" };
+  const call = { params: { query }, headers, body: "", bodySerializer: () => file };
+  const { key, ...table } = await answer(client.POST("/api/tables", call));
+  tableKeys.keep(table.id, key);
+  return table;
+}
+
+export const readTable = (id: string) => answer(client.GET("/api/tables/{id}", about(id)));
+
+export async function deleteTable(id: string): Promise<void> {
+  await answer(client.DELETE("/api/tables/{id}", about(id, tableKeys.keyOf(id))));
+  tableKeys.forget(id);
+}
+
+export async function myTables(): Promise<Schemas["Summary"][]> {
+  const ids = tableKeys.ids();
+  return ids.length ? answer(client.POST("/api/tables/summaries", { body: { ids } })) : [];
+}

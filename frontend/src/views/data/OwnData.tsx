@@ -1,0 +1,69 @@
+// The dialog for the user's own data.
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { canEdit } from "../../state/network";
+import { type Offer, offer, openOwnData } from "../../state/ownData";
+import { Button } from "../controls/Button";
+import { SetsOf } from "../train/DataSets";
+import { StoredTable, TableSource } from "./TableSource";
+import { FormulaForm, RowsForm } from "./TypedData";
+
+const TABS = {
+  table: ["Table or picture", "A file, or cells from a spreadsheet."],
+  draw: ["Draw", "Click and spray points, or sketch a curve."],
+  formula: ["Formula", "Type the function that the network should learn."],
+  rows: ["Type rows", "A truth table, or a few rows of numbers."],
+} as const;
+
+const close = () => openOwnData(null);
+
+function Content({ opened }: { opened: Offer }) {
+  switch (opened.tab) {
+    case "table":
+      return <TableSource offer={opened} close={close} />;
+    case "columns":
+      return <StoredTable id={opened.table} close={close} />;
+    case "formula":
+      return <FormulaForm close={close} />;
+    case "rows":
+      return <RowsForm close={close} />;
+    case "draw":
+      return (
+        <>
+          <p>Draw with the mouse or a finger. The network keeps training while you do.</p>
+          <SetsOf groups={["drawn"]} after={close} />
+          <p class="note">To add to the present points instead, press Draw under the plot.</p>
+        </>
+      );
+  }
+}
+
+export function OwnData() {
+  const ref = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => ref.current?.showModal(), []);
+  const opened = offer.value;
+  if (!opened) return null;
+  return (
+    <dialog class="own-data" ref={ref} aria-label="Your own data" onClose={close}>
+      <div class="row tabs">
+        <h2>{opened.tab === "columns" ? "Columns" : "Your own data"}</h2>
+        {opened.tab !== "columns" &&
+          canEdit.value &&
+          Object.entries(TABS).map(([tab, [label, help]]) => (
+            <Button
+              key={tab}
+              class="quiet view"
+              help={help}
+              pressed={tab === opened.tab}
+              onClick={() => openOwnData({ tab: tab as keyof typeof TABS })}
+            >
+              {label}
+            </Button>
+          ))}
+        <Button class="quiet" label="Close" help="Close this without a change." onClick={close}>
+          ×
+        </Button>
+      </div>
+      <Content opened={opened} />
+    </dialog>
+  );
+}

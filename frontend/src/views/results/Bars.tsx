@@ -1,0 +1,37 @@
+import { decimal, percent } from "../../draw/format";
+import { scene, spec } from "../../state/network";
+import { palette } from "../../state/theme";
+
+const MOST_BARS = 10;
+
+/** One bar for each class. Of many classes, the likeliest are shown. */
+export function Bars({ outputs }: { outputs: number[] }) {
+  const { class_names, picks_one_class } = scene.value;
+  const activation = spec.value.layers.at(-1)?.activation ?? "";
+  const [only = 0] = outputs;
+  const twoSided = !picks_one_class && activation === "sigmoid";
+  const areChances = twoSided || activation === "softmax";
+  if (!picks_one_class && !twoSided) return <p class="note">Output {decimal(only)}</p>;
+
+  const all = (twoSided ? [1 - only, only] : outputs).map((value, label) => ({ value, label }));
+  const ranked = all.toSorted((a, b) => b.value - a.value);
+  const { classes } = palette.value;
+  return (
+    <div class="bars">
+      {(all.length > MOST_BARS ? ranked.slice(0, MOST_BARS) : all).map(({ value, label }) => (
+        <div key={label} class={label === ranked[0]?.label ? "winner" : ""}>
+          <span>{class_names[label]}</span>
+          <span>
+            <i
+              style={{
+                width: `${100 * Math.max(0, Math.min(1, value))}%`,
+                background: classes[label % classes.length],
+              }}
+            />
+          </span>
+          <span>{areChances ? percent(value) : decimal(value)}</span>
+        </div>
+      ))}
+    </div>
+  );
+}

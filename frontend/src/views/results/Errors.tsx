@@ -1,0 +1,169 @@
+// Where the network is wrong: a confusion matrix, or predicted against actual values.
+import { sum } from "d3-array";
+import { useState } from "preact/hooks";
+import type { Schemas } from "../../api/client";
+import type { Context } from "../../draw/bitmap";
+import { amount, counted } from "../../draw/format";
+import { signedColour } from "../../draw/palette";
+import { around, drawAxes, drawMark, markRadius, Plot } from "../../draw/plot";
+import { scene, spec } from "../../state/network";
+import { shownOutput } from "../../state/pointer";
+import { evaluation, judgedPart, type Part, type Selection } from "../../state/results";
+import { palette } from "../../state/theme";
+import { Button } from "../controls/Button";
+import { Canvas } from "../controls/Canvas";
+import { Select } from "../controls/Fields";
+import { Popup } from "../controls/Floating";
+import { useSize } from "../controls/useSize";
+import { useWhileShown } from "../controls/useWhileShown";
+import { OutputChoice } from "../train/MapView";
+import { Samples } from "./Samples";
+
+type Evaluation = Schemas["Evaluation"];
+type Opened = { opener: HTMLElement; title: string; cell: Partial<Selection> };
+interface Props {
+  answer: Evaluation;
+  open(opened: Opened): void;
+}
+
+const MOST_CLASSES = 40;
+
+function Confusion({ answer: { classes, confusion }, open }: Props) {
+  if (!classes || !confusion) return null;
+  if (classes.length > MOST_CLASSES) {
+    return <p class="note plot">{classes.length} classes are too many to draw as a matrix.</p>;
+  }
+  const cell = (rows: number, actual: number, predicted: number) => {
+    const title = `${counted(rows, "row")} of ${classes[actual]} predicted as ${classes[predicted]}`;
+    const strength = 70 * Math.sqrt(rows / (sum(confusion[actual] ?? []) || 1));
+    const background = signedColour(
+      palette.value,
+      actual === predicted ? strength : -1.6 * strength,
+    );
+    return (
+      <td key={predicted} style={{ background }}>
+        {rows > 0 && (
+          <Button
+            label={title}
+            help={`${title}. Click to see them.`}
+            onClick={(opener) => {
+              const shown = `${classes[actual]} predicted as ${classes[predicted]}`;
+              open({ opener, title: shown, cell: { actual, predicted } });
+            }}
+          >
+            {rows}
+          </Button>
+        )}
+      </td>
+    );
+  };
+  return (
+    <div class="confusion">
+      <table aria-label="Confusion matrix" style={{ "--classes": classes.length }}>
+        <caption class="note">Rows are the actual classes, and columns the predicted ones.</caption>
+        <thead>
+          <tr>
+            <td class={classes.some((name) => String(name).length > 3) ? "names" : ""} />
+            {classes.map((name) => (
+              <th key={name} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {confusion.map((row, actual) => (
+            <tr key={actual}>
+              <th scope="row">{classes[actual]}</th>
+              {row.map((rows, predicted) => cell(rows, actual, predicted))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Scatter({ answer }: Props) {
+  const [ref, size] = useSize();
+  const [actual, predicted] = [answer.actual ?? [], answer.predicted ?? []];
+  const name = scene.value.outcomes[shownOutput.value] ?? "";
+
+  function draw(context: Context) {
+    const colours = palette.value;
+    const range = around([...actual, ...predicted], 0.05);
+    const plot = new Plot(range, range, size.value, true);
+    drawAxes(context, plot, [`actual ${name}`, `predicted ${name}`], colours);
+    context.beginPath();
+    for (const end of range) context.lineTo(plot.toX(end), plot.toY(end));
+    context.strokeStyle = colours.muted;
+    context.stroke();
+    const mark = { label: 1, colour: colours.positive, hollow: answer.part === "test" };
+    const radius = markRadius(actual.length, plot.box.width);
+    actual.forEach((value, row) => {
+      drawMark(context, mark, plot.toX(value), plot.toY(predicted[row] ?? 0), radius, colours);
+    });
+  }
+
+  return (
+    <>
+      <div class="plot" ref={ref} role="img" aria-label="Predicted against actual">
+        <Canvas {...size.value} draw={draw} />
+      </div>
+      {typeof answer.mean_absolute_error === "number" && (
+        <p class="note">
+          Off by <b>{amount(answer.mean_absolute_error)}</b> on average; root mean square{" "}
+          <b>{amount(answer.root_mean_squared_error ?? 0)}</b>
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Errors() {
+  const [chosen, choose] = useState<Part["part"]>();
+  const [opened, open] = useState<Opened | null>(null);
+  const hasTestRows = spec.value.data.test_fraction > 0;
+  const part = { part: hasTestRows ? chosen : undefined, output: shownOutput.value };
+  useWhileShown(judgedPart, part);
+  const answer = evaluation.result.value?.answer;
+  if (!answer) return <p class="note plot">{evaluation.failure.value}</p>;
+
+  const Shown = answer.confusion ? Confusion : Scatter;
+  return (
+    <>
+      <Shown {...{ answer, open }} />
+      <div class="row caption">
+        <Select
+          label="Rows to judge"
+          help="Test rows show how well the network does on rows that it has not seen."
+          value={answer.part}
+          choices={[
+            { name: "test", label: "Test rows", disabled: !hasTestRows },
+            { name: "train", label: "Training rows" },
+          ]}
+          onChange={(name) => choose(name as Part["part"])}
+        />
+        <OutputChoice />
+        <Button
+          help="List the rows that the network gets most wrong."
+          onClick={(opener) => open({ opener, title: "The worst mistakes", cell: {} })}
+        >
+          Worst mistakes
+        </Button>
+      </div>
+      {opened && (
+        <Popup
+          anchor={opened.opener.closest(".output") ?? opened.opener}
+          opener={opened.opener}
+          placement="left-start"
+          label={opened.title}
+          onClose={() => open(null)}
+        >
+          <h3>{opened.title}</h3>
+          <Samples chosen={{ ...part, ...opened.cell, limit: 24 }} />
+        </Popup>
+      )}
+    </>
+  );
+}

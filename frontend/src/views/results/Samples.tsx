@@ -1,0 +1,68 @@
+// Rows of the data beside the network's answers: as a gallery for images, and else as a table.
+import { amount, count } from "../../draw/format";
+import { scene } from "../../state/network";
+import { type Cell, type Selection, samples, selection } from "../../state/results";
+import { Pixels } from "../controls/Pixels";
+import { useWhileShown } from "../controls/useWhileShown";
+
+const MOST_COLUMNS = 30;
+const written = (cell: Cell) => (typeof cell === "number" ? amount(cell) : (cell ?? "–"));
+
+export function Samples({ chosen }: { chosen: Selection }) {
+  useWhileShown(selection, chosen);
+  const answer = samples.result.value?.answer;
+  if (!answer) return <p class="note samples">{samples.failure.value}</p>;
+  const { total, columns, samples: rows } = answer;
+  const caption = (
+    <p class="note">
+      {rows.length < total
+        ? `The worst ${rows.length} of ${count(total)}`
+        : `${count(total)} in all`}
+      {scene.value.image_side && ". Under each: what it is → what the network reads."}
+    </p>
+  );
+  if (scene.value.image_side) {
+    return (
+      <div class="samples">
+        <div class="gallery">
+          {rows.map(({ row, inputs, actual, predicted }) => (
+            <figure key={row}>
+              <Pixels values={inputs as number[]} width={56} />
+              <figcaption>
+                {actual} → <b>{written(predicted)}</b>
+              </figcaption>
+            </figure>
+          ))}
+        </div>
+        {caption}
+      </div>
+    );
+  }
+  return (
+    <div class="samples">
+      <table class="truth-table">
+        <thead>
+          <tr>
+            {["actual", "predicted", ...columns.slice(0, MOST_COLUMNS)].map((name, index) => (
+              <th key={index}>{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ row, inputs, actual, predicted }) => (
+            <tr key={row}>
+              {[actual, predicted, ...inputs.slice(0, MOST_COLUMNS)].map((cell, index) => (
+                <td key={index} class={index < 2 ? "answer" : ""}>
+                  {written(cell)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {caption}
+    </div>
+  );
+}
+
+export const Mistakes = () => <Samples chosen={{ limit: 30 }} />;

@@ -1,0 +1,56 @@
+// Each first-layer neuron's weights, laid out like the image that it looks at.
+import { useState } from "preact/hooks";
+import { scene } from "../../state/network";
+import { weightImages, weightPage } from "../../state/results";
+import { Button } from "../controls/Button";
+import { Pixels } from "../controls/Pixels";
+import { useSize } from "../controls/useSize";
+import { useWhileShown } from "../controls/useWhileShown";
+
+const ACROSS = 5;
+const PER_PAGE = 20;
+
+export function WeightImages() {
+  const [ref, size] = useSize();
+  const [page, turnTo] = useState(0);
+  const units = scene.value.columns[1]?.units ?? 0;
+  const pages = Math.ceil(units / PER_PAGE);
+  const first = (((page % pages) + pages) % pages) * PER_PAGE;
+  useWhileShown(weightPage, { first, count: PER_PAGE });
+  const { width, height } = size.value;
+  const side = Math.max(24, Math.floor(Math.min(width / ACROSS, (height * ACROSS) / PER_PAGE)) - 5);
+  return (
+    <>
+      <div
+        class="weight-images"
+        ref={ref}
+        role="img"
+        aria-label="The first layer's weights as images"
+      >
+        {weightImages.result.value?.answer.images.map((values, index) => (
+          <Pixels key={index} values={values} width={side} signed />
+        ))}
+      </div>
+      <p class="note">Ink on blue raises a neuron's sum, and ink on orange lowers it.</p>
+      <div class="row caption">
+        <span class="note">
+          Neurons {first + 1}–{Math.min(units, first + PER_PAGE)} of {units}
+        </span>
+        {pages > 1 && (
+          <div class="row">
+            <Button
+              label="Earlier neurons"
+              help="The page before."
+              onClick={() => turnTo(page - 1)}
+            >
+              ‹
+            </Button>
+            <Button label="Later neurons" help="The page after." onClick={() => turnTo(page + 1)}>
+              ›
+            </Button>
+          </div>
+        )}
+      </div>
+    </>
+  );
+}

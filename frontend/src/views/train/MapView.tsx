@@ -1,0 +1,162 @@
+// The large picture, and what goes under it: a legend, the drawing tools, or the slice.
+import { range } from "d3-array";
+import { colourBitmap, stretchGrid } from "../../draw/bitmap";
+import { drawMark } from "../../draw/plot";
+import { pickTool, type Tool, tool } from "../../state/drawing";
+import { canEdit, scene, spec } from "../../state/network";
+import { pinned, shownOutput } from "../../state/pointer";
+import { palette } from "../../state/theme";
+import { Button } from "../controls/Button";
+import { Canvas } from "../controls/Canvas";
+import { Select } from "../controls/Fields";
+import { draggable } from "./DecisionLine";
+import { OutputPlot } from "./OutputPlot";
+import { neuronName } from "./partText";
+import { SliceControls } from "./SliceControls";
+import { TruthTable } from "./TruthTable";
+
+const MOST_PENS = 6;
+const MOST_IN_LEGEND = 10;
+const THUMBNAIL = 64;
+
+function Marker({ label }: { label: number }) {
+  function draw(context: CanvasRenderingContext2D) {
+    const { classes } = palette.value;
+    const mark = { label, colour: classes[label % classes.length] ?? "", hollow: false };
+    drawMark(context, mark, 7, 8, 4.5, palette.value);
+  }
+  return <Canvas width={14} height={15} draw={draw} />;
+}
+
+function Tools() {
+  const { inputs, class_names } = scene.value;
+  const isNumber = spec.value.data.task === "regression";
+  const pens = isNumber ? range(2 - inputs, 2) : range(Math.min(MOST_PENS, class_names.length + 1));
+  const nameOf = (pen: number) => {
+    if (isNumber) return inputs === 1 ? "Pen" : pen ? "High" : "Low";
+    return pen < class_names.length ? `Class ${pen}` : "A new class";
+  };
+  const choice = (each: Tool) => ({
+    class: "view",
+    pressed: tool.value === each,
+    onClick: () => pickTool(each),
+  });
+  return (
+    <div class="row tools" role="toolbar" aria-label="Drawing tools">
+      {pens.map((pen) => (
+        <Button
+          key={pen}
+          {...choice(pen)}
+          label={nameOf(pen)}
+          help={`${nameOf(pen)}: click or drag on the plot.`}
+        >
+          {pen === class_names.length && !isNumber && "+"}
+          <Marker label={pen} />
+          {isNumber && nameOf(pen)}
+        </Button>
+      ))}
+      <Button {...choice("eraser")} help="Click or drag over points to remove them.">
+        Erase
+      </Button>
+      <Button class="quiet" help="Put the pen down." onClick={() => pickTool(null)}>
+        Done
+      </Button>
+    </div>
+  );
+}
+
+function Legend() {
+  const { is_table, class_names, outcomes } = scene.value;
+  const neuron = draggable.value;
+  if (neuron) return <>Drag the line of {neuronName(scene.value, 1, neuron.unit)}</>;
+  const named = is_table ? class_names.slice(0, MOST_IN_LEGEND) : [];
+  return (
+    <>
+      {named.map((name, label) => (
+        <span key={name}>
+          <Marker {...{ label }} />
+          <span>{name}</span>
+        </span>
+      ))}
+      {is_table && !named.length && scene.value.inputs > 1 && (
+        <span>Blue is high {outcomes[0]}</span>
+      )}
+      {spec.value.data.test_fraction > 0 && <span>{!is_table && "● train\u2002"}○ test</span>}
+    </>
+  );
+}
+
+export function OutputChoice() {
+  const { columns, picks_one_class } = scene.value;
+  const outputs = columns.at(-1)?.names ?? [];
+  if (outputs.length < 2 || picks_one_class) return null;
+  return (
+    <Select
+      label="Output to show"
+      help="The network has several outputs. Choose the one to show."
+      value={String(shownOutput.value)}
+      choices={outputs.map((label, unit) => ({ name: String(unit), label }))}
+      onChange={(unit) => {
+        shownOutput.value = Number(unit);
+      }}
+    />
+  );
+}
+
+function Original() {
+  const { original, picture } = scene.value;
+  if (!original || !picture) return null;
+  const [across = 1, down = 1] = picture;
+  const scale = THUMBNAIL / Math.max(across, down);
+  const box = { x: 0, y: 0, width: Math.ceil(across * scale), height: Math.ceil(down * scale) };
+  return (
+    <div class="row">
+      <Canvas {...box} draw={(context) => stretchGrid(context, colourBitmap(original), box)} />
+      <p class="note">
+        The original, {across} × {down} pixels. Above, the network paints it from x and y alone.
+      </p>
+    </div>
+  );
+}
+
+function unpin() {
+  pinned.value = null;
+}
+
+function Caption() {
+  const { columns, can_draw } = scene.value;
+  return (
+    <div class="row caption">
+      <span class="note legend">
+        <Legend />
+      </span>
+      {draggable.value && pinned.value && columns.length > 2 && (
+        <Button class="quiet" help="Take this neuron's line off the map." onClick={unpin}>
+          Hide
+        </Button>
+      )}
+      <OutputChoice />
+      {can_draw && canEdit.value && (
+        <Button
+          help="Add and erase points on the plot, even while it trains."
+          onClick={() => pickTool(1)}
+        >
+          Draw
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function MapView() {
+  const { table, inputs, picture } = scene.value;
+  const drawing = tool.value !== null;
+  return (
+    <>
+      <OutputPlot />
+      {picture ? <Original /> : drawing ? <Tools /> : <Caption />}
+      {inputs > 2 && <SliceControls />}
+      {table.length > 0 && !drawing && <TruthTable />}
+    </>
+  );
+}
