@@ -61,7 +61,8 @@ def test_an_installed_copy_serves_the_whole_page(tmp_path, route):
                 assert file.startswith("/assets/")
                 answer = server.http.get(file)
                 assert (answer.status_code, answer.headers["cache-control"]) == (200, "no-cache")
-        assert server.create().train(epochs=1)["epoch"] == 1
+        for data in ({"name": "iris"}, {"table": server.upload("a,b\n5,2\n3,4\n")["id"]}):
+            assert server.create(data=data).train(epochs=1)["epoch"] == 1
 
 
 def test_the_health_check_tells_a_running_server_from_a_dead_one(start_server):

@@ -187,15 +187,18 @@ def test_every_example_in_the_docs_works(server):
     document = server.http.get("/openapi.json").json()
 
     def examples(operation):
-        content = operation["requestBody"]["content"]["application/json"]
-        return [example["value"] for example in content["examples"].values()]
+        content = operation.get("requestBody", {}).get("content", {})
+        return content["application/json"]["examples"] if "application/json" in content else {}
 
-    first_spec = examples(document["paths"]["/api/networks"]["post"])[0]
+    first_spec = examples(document["paths"]["/api/networks"]["post"])["small_network"]["value"]
+    upload = document["paths"]["/api/tables"]["post"]["requestBody"]["content"]["text/csv"]
+    assert server.upload(upload["example"])["rows"] == 4
     tried = 0
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
-            for body in examples(operation) if "requestBody" in operation else []:
-                network = server.create(**first_spec)
+            for name, example in examples(operation).items():
+                spec = {"data": {"name": name[4:]}} if name.startswith("for_") else first_spec
+                network, body = server.create(**spec), example["value"]
                 url = path.replace("{id}", network.id)
                 answer = server.http.request(method, url, json=body, headers=network.headers)
                 assert answer.is_success, (path, answer.text)

@@ -45,7 +45,7 @@ BAD_SPECS = [
     ({"data": {"inputs": [[]], "targets": [0]}}, "row 1 has 0"),
     (dict.fromkeys(map(str, range(1000))), "expected at most 6 fields"),
     ({"data": {"inputs": [[1]]}}, "no targets came"),
-    ({"data": {"name": "circle", "inputs": [[1]], "targets": [0]}}, "not both"),
+    ({"data": {"name": "circle", "inputs": [[1]], "targets": [0]}}, "just one of"),
     ({"data": {"name": "circle", "classes": 3}}, "at most 2"),
     ({"data": {"name": "sine", "features": ["x2"]}}, "x2 is not available"),
     ({"precision": "float32", "data": {"inputs": [1e60], "targets": [3]}}, "overflow float32"),
@@ -71,6 +71,8 @@ CHANGES = [
     ("PUT", "/parameters", {"parameters": []}),
     ("POST", "/step", {"move": "next"}),
     ("POST", "/landscape/move", {"to": [0, 0]}),
+    ("POST", "/draw", {"add": [[0, 0, 1]]}),
+    ("PUT", "/slice", {"x": "x2"}),
 ]
 
 
@@ -143,12 +145,14 @@ def test_the_calls_above_are_all_that_need_a_key_and_none_lists_networks(server)
         for method, operation in operations.items()
         if "security" in operation
     }
-    assert guarded == {(method, call) for method, call, _ in CHANGES}
+    assert guarded == {(method, call) for method, call, _ in CHANGES} | {
+        ("DELETE", "/api/tables/{id}")
+    }
     assert server.http.get("/api/networks").status_code == 405
 
 
 def test_limits_are_settings(start_server):
-    server = start_server(max_units=3, max_cells=5000, max_json_bytes=30_000, max_file_bytes=500)
+    server = start_server(max_units=3, max_cells=5000, max_json_bytes=30_000)
     assert server.http.get("/api/catalog").json()["limits"]["max_units"] == 3
     wide = {"data": {"inputs": [[0] * 5000], "targets": [0]}}
     for request, status, limit in [
@@ -156,7 +160,6 @@ def test_limits_are_settings(start_server):
         ({"json": wide}, 422, "max_cells of 5,000"),
         ({"json": {"name": "x" * 30_000}}, 413, "max_json_bytes of 30,000"),
         ({"content": iter([b" " * 20_000] * 2), "headers": JSON}, 413, "max_json_bytes"),
-        ({"content": b"x" * 501, "headers": {"Content-Type": "text/csv"}}, 413, "max_file_bytes"),
     ]:
         answer = server.http.post("/api/networks", **request)
         assert answer.status_code == status

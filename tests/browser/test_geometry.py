@@ -31,9 +31,9 @@ def test_dragging_the_line_makes_and_and_then_or(own):
 
     drag(button(page, "Turn the line, handle 2"), 1.4, -0.3)
     eventually(lambda: network.weights()[0]["weights"][1][0] > 0.5)
+    page.wait_for_timeout(500)
     for _ in range(8):
         button(page, "Move the line").press("ArrowUp")
-        page.wait_for_timeout(60)
     expect(figure(page, "Accuracy", "train")).to_have_text("100 %")
     while answers() != [0, 1, 1, 1]:
         assert answers() != [1, 1, 1, 1]

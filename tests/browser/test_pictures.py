@@ -144,12 +144,13 @@ def test_a_gate_has_a_live_truth_table(own):
 def test_every_data_set_draws_a_picture_of_its_own(own, server):
     _, page = own()
     pictures = set()
-    for entry in server.http.get("/api/catalog").json()["datasets"]:
+    datasets = server.http.get("/api/catalog").json()["datasets"]
+    for entry in [each for each in datasets if each["group"] not in ("drawn", "images")]:
         button(page, "More data").click()
         page.get_by_role("dialog").get_by_role("button", name=entry["label"], exact=True).click()
         expect(field(page, "Network name")).to_have_value(entry["label"])
         pictures.add(page.locator(".plot").screenshot())
-    assert len(pictures) == 17
+    assert len(pictures) == 21
 
 
 @pytest.mark.parametrize(("width", "height"), [(1024, 768), (1366, 768), (1920, 1080), (390, 844)])

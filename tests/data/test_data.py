@@ -18,6 +18,7 @@ SOLVED = {
     "gates": {"train_accuracy": 1.0},
     "surfaces": {"test_r2": 0.97},
     "curves": {"test_r2": 0.9},  # the parabola's noise allows little more
+    "drawn": {"train_loss": 0.01},
 }
 
 
@@ -73,7 +74,9 @@ def test_truth_tables(name, rule):
 @given(st.lists(st.integers(0, 2), min_size=2, max_size=80), st.floats(0, 0.9), st.integers(0, 99))
 def test_a_split_loses_no_row_and_takes_its_share_of_each_class(classes, share, seed):
     inputs, targets = np.arange(len(classes), dtype=float)[:, None], np.eye(3)[classes]
-    dataset = split(inputs, targets, "classes", (), share, np.random.default_rng(seed))
+    dataset = split(
+        inputs, targets, "classes", np.zeros((1, 2)), share, np.random.default_rng(seed)
+    )
     assert all(map(np.array_equal, dataset.unsplit(), (inputs, targets)))
     assert np.array_equal(dataset.targets, targets[dataset.inputs[:, 0].astype(int)])
     held = dataset.targets[dataset.train_rows :]

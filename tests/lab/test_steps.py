@@ -178,3 +178,14 @@ def test_training_or_a_new_setting_ends_a_finished_pass():
     for later in (train(updated, updates=3), patch(updated, training={"optimizer": "sgd"})):
         assert same_state(moves.step_back(later), later)
         assert WorkedPass(moves.step_next(later).run).phase == Phase("input")
+
+
+@pytest.mark.parametrize("target", ["species", "body_mass_g"])
+def test_the_input_phase_of_a_table_shows_its_scaling(target):
+    network = moves.step_next(create(data={"name": "penguins", "target": target}))
+    shown = display(network.run, Focus())
+    check_equations(shown)
+    terms = [part for each in shown.explanation.equations for part in each.parts]
+    named = {term.text: term.value for term in terms if getattr(term, "name", "") == "given"}
+    assert 30 < named["bill_length_mm"] < 60
+    assert sum(value for text, value in named.items() if text.startswith("island is")) == 1

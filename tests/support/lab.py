@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from chalknet.data.table import Table
+from chalknet.data.table import Cell, Table, as_cell
 from chalknet.formats.tables.options import ReadOptions
 from chalknet.formats.tables.reader import read_table
 from chalknet.lab import building
@@ -19,6 +19,11 @@ TABLES: dict[str, Table] = {}
 def read(content: str | bytes, **options: Any) -> Table:
     content = content.encode() if isinstance(content, str) else content
     return read_table(content, ReadOptions(**options), Limits())
+
+
+def cells_of(table: Table) -> list[list[Cell]]:
+    levels = [column.levels for column in table.columns]
+    return [[*map(as_cell, row, levels)] for row in table.values.T]
 
 
 def upload(content: str | bytes, **options: Any) -> str:

@@ -32,6 +32,14 @@ def point_at(page: Page, element: Locator, across: float = 0.5, down: float = 0.
     page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
 
 
+def drag(page: Page, element: Locator, path: list[tuple[float, float]]) -> None:
+    point_at(page, element, *path[0])
+    page.mouse.down()
+    for place in path[1:]:
+        point_at(page, element, *place)
+    page.mouse.up()
+
+
 def hue(canvas: Locator, element: Locator, across: float, down: float) -> str:
     """Say whether a canvas is blue or orange at a place within an element that lies over it."""
     red, _, blue, _ = canvas.evaluate(

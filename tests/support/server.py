@@ -64,6 +64,11 @@ class Server:
         assert answer.status_code == 201, answer.text
         return Remote(self, answer.json())
 
+    def upload(self, content: str | bytes, **options: Any) -> Any:
+        answer = self.http.post("/api/tables", content=content, params=options)
+        assert answer.status_code == 201, answer.text
+        return answer.json()
+
     def __enter__(self) -> Self:
         return self
 

@@ -59,7 +59,7 @@ export function layOut(scene: Scene, width: number, height: number): DiagramLayo
 
     const before = columns[layer - 1];
     if (before && (isWide(before) || isWide(column))) {
-      const side = Math.min(pitch - size - 16, 220);
+      const side = Math.min(pitch - Math.max(size + 16, labelWidth + 6), 220);
       const tall = Math.min(0.8 * height, Math.max(side, 160));
       const box = {
         x: pitch * layer - side / 2,

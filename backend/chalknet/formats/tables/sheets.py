@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -19,10 +20,11 @@ from chalknet.lab.errors import RefusedError
 from chalknet.lab.limits import Limits
 
 Line: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
+Place: TypeAlias = tuple[int, int]
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# What Excel writes: Unicode, and Windows' code pages for Western, Cyrillic and East Asian text.
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030"]
+# A table has too few letters to tell code pages apart: with a second one, "café" is often misread.
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 SAMPLE_LINES, SAMPLE_CHARACTERS = 50, 60_000
 UNPACKED_PER_FILE_BYTE = 8
 
@@ -38,7 +40,9 @@ class Sheet:
 def open_sheet(content: bytes, options: ReadOptions, limits: Limits, notes: list[str]) -> Sheet:
     """Tell the kind of file from its content, since names and content types often lie."""
     if content.startswith(WORKBOOK_SIGNATURES):
-        return Sheet(_workbook_lines(_chosen_sheet(content, options, limits, notes)), None)
+        tells_merges = b"opendocument" not in content[:100]
+        sheet = _chosen_sheet(content, tells_merges, options, limits, notes)
+        return Sheet(_workbook_lines(sheet, sheet.merged_cell_ranges if tells_merges else []), None)
     text = _text_lines(content, options.encoding, notes)
     head = list(islice(text, SAMPLE_LINES))
     separator = SEPARATORS[options.separator] if options.separator else _separator(head)
@@ -95,7 +99,7 @@ def _cells(text: Iterable[str], separator: str) -> Iterator[Line]:
 
 
 def _chosen_sheet(
-    content: bytes, options: ReadOptions, limits: Limits, notes: list[str]
+    content: bytes, with_merges: bool, options: ReadOptions, limits: Limits, notes: list[str]
 ) -> CalamineSheet:
     try:
         if zipfile.is_zipfile(file := io.BytesIO(content)):
@@ -106,12 +110,12 @@ def _chosen_sheet(
         names = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         listed = ", ".join(map(quoted, names[:20]))
         wanted = [name for name in names if folded(name) == folded(options.sheet or name)]
-        sheets = map(workbook.get_sheet_by_name, wanted)
+        sheets = (workbook.get_sheet_by_name(n, load_merged_cells=with_merges) for n in wanted)
         sheet = next((each for each in sheets if each.height > 1 and each.width > 1), None)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise RefusedError(
             f"This looks like a workbook, but cannot be opened ({error}). Save it as xlsx or CSV, "
-            "without a password."
+            "without a password, and without stray cells far from the table."
         ) from error
     if sheet is None:
         which = f"sheet {quoted(options.sheet)}" if options.sheet else "sheet"
@@ -121,12 +125,21 @@ def _chosen_sheet(
     return sheet
 
 
-def _workbook_lines(sheet: CalamineSheet) -> Iterator[Line]:
-    for number, cells in enumerate(sheet.iter_rows(), start=1):
-        yield (
-            number,
-            [
-                str(plain_number(cell) if isinstance(cell, float) else cell).replace("\0", "")
-                for cell in cells
-            ],
-        )
+def _workbook_lines(sheet: CalamineSheet, merges: list[tuple[Place, Place]]) -> Iterator[Line]:
+    """A cell that is merged down its column belongs to each of its rows."""
+    _, margin = sheet.start or (0, 0)
+    beginning = defaultdict(list)
+    for (top, left), (bottom, right) in merges:
+        if left == right and 0 <= left - margin < sheet.width:
+            beginning[top].append((left - margin, bottom))
+    merged: dict[int, tuple[int, str]] = {}
+    for row, values in enumerate(sheet.iter_rows()):
+        cells = [
+            str(plain_number(value) if isinstance(value, float) else value).replace("\0", "")
+            for value in values
+        ]
+        merged |= {column: (bottom, cells[column]) for column, bottom in beginning.pop(row, ())}
+        for column, (bottom, text) in merged.items():
+            if row <= bottom:
+                cells[column] = text
+        yield row + 1, cells

@@ -111,7 +111,7 @@ export function DigitPad() {
             <span class="note">It sees</span>
             <Pixels values={answer.pixels} width={42} />
             <span class="note">and reads</span>
-            <output class="verdict" aria-label="The digit that it reads">
+            <output class="answer-line" aria-label="The digit that it reads">
               <b>{answer.label}</b>
             </output>
           </>

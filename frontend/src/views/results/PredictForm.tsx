@@ -31,14 +31,14 @@ function Answer() {
   const [outputs = [], label] = [answer.outputs[0], answer.labels?.[0]];
   if (label === undefined || Array.isArray(label)) {
     return columns.at(-1)?.names.map((name, unit) => (
-      <p class="verdict" key={unit}>
+      <p class="answer-line" key={unit}>
         {name}: <b>{amount(outputs[unit] ?? 0)}</b>
       </p>
     ));
   }
   return (
     <>
-      <p class="verdict">
+      <p class="answer-line">
         {outcomes[0] ?? "Class"}: <b>{label}</b>
       </p>
       <Bars outputs={outputs} />

@@ -41,18 +41,21 @@ function Line({ plot, unit }: { plot: Plot; unit: number }) {
   const ends = dragged ?? endsOf(plot, [w1, w2], frame.value.biases1?.at(unit) ?? 0);
   const hasBias = scene.value.columns[1]?.has_biases;
 
-  function moveBy(from: Ends, which: number[], dx: number, dy: number) {
+  async function moveBy(from: Ends, which: number[], dx: number, dy: number) {
     const shifted = ([x, y]: Place, end: number): Place =>
       which.includes(end) ? [x + dx, y + dy] : [x, y];
     const moved: Ends = [shifted(from[0], 0), shifted(from[1], 1)];
     const [[x1, y1], [x2, y2]] = [plot.valuesOf(...moved[0]), plot.valuesOf(...moved[1])];
     // The line fixes the weights' direction. Their size, the steepness, stays as it was.
     const scale = (Math.hypot(w1, w2) || 1) / Math.hypot(x2 - x1, y2 - y1);
-    if (!Number.isFinite(scale)) return null;
+    if (!Number.isFinite(scale)) return;
     const [u, v] = [(y1 - y2) * scale, (x2 - x1) * scale];
     const bias = hasBias ? [{ layer: 1, unit, value: -(u * x1 + v * y1) }] : [];
-    setParameters([...[u, v].map((value, source) => ({ layer: 1, unit, source, value })), ...bias]);
-    return moved;
+    const both = [u, v].map((value, source) => ({ layer: 1, unit, source, value }));
+    // Until the picture catches up, the next move starts from here.
+    setDragged(moved);
+    await setParameters([...both, ...bias]);
+    setDragged((newest) => (newest === moved && !grabbed.current ? null : newest));
   }
 
   const grip = (label: string, which: number[]) => ({
@@ -65,7 +68,7 @@ function Line({ plot, unit }: { plot: Plot; unit: number }) {
     },
     onPointerMove({ clientX, clientY }: PointerEvent) {
       const from = grabbed.current;
-      if (from) setDragged(moveBy(from.ends, which, clientX - from.at[0], clientY - from.at[1]));
+      if (from) moveBy(from.ends, which, clientX - from.at[0], clientY - from.at[1]);
     },
     onLostPointerCapture() {
       grabbed.current = null;

@@ -110,7 +110,7 @@ function Original() {
   const scale = THUMBNAIL / Math.max(across, down);
   const box = { x: 0, y: 0, width: Math.ceil(across * scale), height: Math.ceil(down * scale) };
   return (
-    <div class="row">
+    <div class="row original">
       <Canvas {...box} draw={(context) => stretchGrid(context, colourBitmap(original), box)} />
       <p class="note">
         The original, {across} × {down} pixels. Above, the network paints it from x and y alone.
@@ -127,7 +127,7 @@ function Caption() {
   const { columns, can_draw } = scene.value;
   return (
     <div class="row caption">
-      <span class="note legend">
+      <span class="note map-legend">
         <Legend />
       </span>
       {draggable.value && pinned.value && columns.length > 2 && (
