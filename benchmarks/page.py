@@ -121,11 +121,11 @@ def run(server: Server) -> None:
         ]:
             rate = median(pictures_per_second(browser, server, hidden, speed) for _ in range(3))
             rows.append([f"Playing {label}", f"{rate:.0f} pictures/s"])
-        times = [seconds_to_solve(browser, server, seed) for seed in range(ROUNDS)]
+        times = [seconds_to_solve(browser, server, seed) for seed in range(2 * ROUNDS)]
         rows.append(
             [
                 "From Play to 98 % on the spiral, top speed",
-                f"{median(times):.2f} s (slowest {max(times):.2f} s)",
+                f"{median(times):.2f} s; within 1 s on {sum(t <= 1 for t in times)} of 10 seeds",
             ]
         )
         rng = np.random.default_rng(0)

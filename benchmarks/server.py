@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median, quantiles
-from time import perf_counter, sleep
+from time import sleep
 from typing import Any
 
 import numpy as np
 
-from benchmarks.report import print_table
+from benchmarks.report import print_table, seconds
 from tests.support.server import Remote, Server
 
 SMALL: dict[str, Any] = {"data": {"name": "spiral"}}
@@ -35,14 +35,8 @@ CALLS: dict[str, Callable[[Remote], object]] = {
 }
 
 
-def _seconds(job: Callable[[], object]) -> float:
-    started = perf_counter()
-    job()
-    return perf_counter() - started
-
-
 def _typical(job: Callable[[], object]) -> str:
-    return f"{1000 * median(_seconds(job) for _ in range(5)):,.1f} ms"
+    return f"{1000 * median(seconds(job) for _ in range(5)):,.1f} ms"
 
 
 def _calls(server: Server) -> Iterator[list[str]]:
@@ -56,7 +50,7 @@ def _spiral(server: Server) -> str:
     times, solved = [], 0
     for seed in range(100):
         network = server.create(seed=seed, data={"name": "spiral", "seed": seed})
-        times.append(_seconds(partial(network.train, epochs=1000, until={"test_accuracy": 0.98})))
+        times.append(seconds(partial(network.train, epochs=1000, until={"test_accuracy": 0.98})))
         solved += network.get()["metrics"]["test_accuracy"] >= 0.98
     return f"{solved} of 100 seeds, median {median(times):.2f} s"
 
@@ -66,7 +60,7 @@ def _edits_beside(server: Server, spec: dict[str, Any]) -> str:
     with ThreadPoolExecutor() as pool:
         pool.submit(busy.train, epochs=10**6)
         sleep(0.3)
-        times = [_seconds(partial(CALLS["Set one weight"], other)) for _ in range(200)]
+        times = [seconds(partial(CALLS["Set one weight"], other)) for _ in range(200)]
         busy.post("/pause")
     return f"95 % within {1000 * quantiles(times, n=20)[-1]:.0f} ms"
 
@@ -82,7 +76,7 @@ def _start_up(server: Server) -> str:
     times = []
     for _ in range(5):
         server.kill()
-        times.append(_seconds(server.start))
+        times.append(seconds(server.start))
     return f"{median(times):.2f} s"
 
 

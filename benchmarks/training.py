@@ -20,7 +20,7 @@ from benchmarks.report import print_table
 from chalknet.arrays import Array
 from tests.support.server import Server
 
-ROUNDS = 7
+ROUNDS = 11
 RATE = 0.003
 
 

@@ -1,10 +1,10 @@
 // Bundles the page into the Python package, which serves it.
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const outdir = "../backend/chalknet/static";
 rmSync(outdir, { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: ["src/main.tsx"],
   outdir,
   bundle: true,
@@ -13,8 +13,16 @@ await build({
   splitting: true,
   target: ["chrome114", "firefox125", "safari17"],
   charset: "utf8",
+  metafile: true,
 });
-for (const file of ["index.html", "icon.svg"]) cpSync(`src/${file}`, `${outdir}/${file}`);
+
+// What main.js imports is asked for alongside it, and not only once it has arrived.
+const preloads = metafile.outputs[`${outdir}/main.js`].imports
+  .filter(({ kind }) => kind === "import-statement")
+  .map(({ path }) => `<link rel="modulepreload" href="${path.replace(outdir, "/assets")}" />`);
+const page = readFileSync("src/index.html", "utf8");
+writeFileSync(`${outdir}/index.html`, page.replace("</head>", `${preloads.join("")}</head>`));
+cpSync("src/icon.svg", `${outdir}/icon.svg`);
 for (const file of ["swagger-ui-bundle.js", "swagger-ui.css", "LICENSE"]) {
   cpSync(`node_modules/swagger-ui-dist/${file}`, `${outdir}/swagger/${file}`);
 }

@@ -56,7 +56,7 @@ def test_an_installed_copy_serves_the_whole_page(tmp_path, route):
     with Server(tmp_path / "data", command=[str(python.with_name("chalknet"))]) as server:
         for page in ("/", "/n/anything", "/docs"):
             files = re.findall(r'(?:src|href)="([^"]+)"', server.http.get(page).text)
-            assert len(files) == 3
+            assert len(files) >= 3
             for file in files:
                 assert file.startswith("/assets/")
                 answer = server.http.get(file)

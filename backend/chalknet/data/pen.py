@@ -35,7 +35,7 @@ def _like_small_digits(lines: Array, size: Array) -> Array:
     """These fill the height of 32×32 and about 20 of its width. A pixel counts the ink in 4×4."""
     radius = 3.0
     height = (31 - 2 * radius) / max(size[1], 0.5)
-    width = min(1.3 * height, (21 - 2 * radius) / max(size[0], 1e-9))
+    width = min(1.3 * height, (19.5 - 2 * radius) / max(size[0], 1e-9))
     ink = _inked(lines * [width, height] + 15.5, 32, radius)
     return ink.reshape(8, 4, 8, 4).sum(axis=(1, 3))
 

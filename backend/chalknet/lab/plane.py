@@ -17,11 +17,13 @@ class Plane:
 
     @classmethod
     def usual(cls, dataset: Dataset) -> "Plane":
-        """Take the first two inputs, and numbers before categories."""
+        """Take the first two inputs, and measurements before counts and categories."""
         if not dataset.fields:
             return cls((0, 1)[: dataset.width])
-        by_kind = sorted(range(dataset.width), key=lambda at: bool(dataset.fields[at].levels))
-        return cls(tuple(by_kind[:2]))
+        ordered = np.sort(dataset.inputs[:: -(-dataset.rows // 100)], axis=0)
+        coarse = (ordered[1:] > ordered[:-1]).sum(axis=0) < 8
+        by_kind = np.lexsort([coarse, [bool(field.levels) for field in dataset.fields]])
+        return cls(tuple(by_kind[:2].tolist()))
 
     def held(self, dataset: Dataset) -> Array:
         """Return a value for every input."""

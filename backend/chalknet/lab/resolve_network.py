@@ -45,7 +45,7 @@ def recipe_for(data: DataSpec, dataset: Dataset) -> Recipe:
     if dataset.train_rows >= MANY_ROWS or dataset.width > MANY_INPUTS:
         return Recipe((64, 32), 0.002, "relu", batch_size=128, l2=0.0003)
     # A few hundred noisy rows are easily learned by heart, so the penalty holds the weights back.
-    return Recipe((8,), 0.003, l2=0.003)
+    return Recipe((8,), 0.006, l2=0.003)
 
 
 def suggested_layers(data: DataSpec, dataset: Dataset) -> list[LayerRequest]:

@@ -3,18 +3,18 @@ import { connected, networkId, ready, report, unavailable } from "../state/netwo
 import { offer } from "../state/ownData";
 import { Button } from "./controls/Button";
 import { HelpTip } from "./controls/HelpTip";
-import { later } from "./controls/later";
 import { Header } from "./Header";
+import { later } from "./later";
 import { Notices } from "./Notices";
 import { TrainScreen } from "./train/TrainScreen";
 
 const LATER_SCREENS = {
-  step: later(async () => (await import("./step/StepScreen")).StepScreen),
-  practice: later(async () => (await import("./practice/PracticeScreen")).PracticeScreen),
-  landscape: later(async () => (await import("./landscape/LandscapeScreen")).LandscapeScreen),
+  step: later("StepScreen"),
+  practice: later("PracticeScreen"),
+  landscape: later("LandscapeScreen"),
 };
 
-const OwnData = later(async () => (await import("./data/OwnData")).OwnData);
+const OwnData = later("OwnData");
 
 function Screen() {
   if (unavailable.value) {

@@ -4,7 +4,7 @@ A whole column is one string, with a NUL around each cell, so that a pattern run
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -24,7 +24,8 @@ def _number(mark: str, other: str) -> str:
     sign, unit = "[-+−]?", f"(?:[{UNITS}]\\s?)?"
     whole = f"(?:[1-9][0-9]{{0,2}}(?:[{other}{GROUPING}][0-9]{{3}})++(?![0-9])|[0-9]++)"
     digits = f"(?:{whole}(?:[{mark}][0-9]*+)?|[{mark}][0-9]++)(?:[eE][-+−]?[0-9]++)?"
-    return f"\\s*+(?:{sign}{unit}|{unit}{sign}){digits}\\s*+{unit}\\s*+"
+    plain = f"-?[0-9]++(?:[{mark}][0-9]++)?"  # tried first, since it is quick and most cells fit
+    return f"(?:{plain}|\\s*+(?:{sign}{unit}|{unit}{sign}){digits}\\s*+{unit}\\s*+)"
 
 
 _NUMBER: dict[Mark, str] = {"point": _number(".", ","), "comma": _number(",", ".")}
@@ -49,14 +50,17 @@ def is_word(cell: str) -> bool:
     return bool(cell) and cell not in MISSING + MISSING_NUMBER and not is_number(cell)
 
 
-def gaps(words: Iterable[str], any_case: bool) -> re.Pattern[str]:
+def gaps(words: Sequence[str], any_case: bool) -> re.Pattern[str]:
     """Return a pattern for the cells that hold only spaces, or one of these words."""
     choices = "|".join(map(re.escape, words))
-    return re.compile(f"\0(?!\0)\\s*+({choices}|)\\s*+(?=\0)", re.IGNORECASE if any_case else 0)
+    initials = "".join(re.escape(word[0]) for word in words)
+    pattern = f"\0(?=[\\s{initials}])\\s*+({choices}|)\\s*+(?=\0)"
+    return re.compile(pattern, re.IGNORECASE if any_case else 0)
 
 
 def as_numbers(column: str, mark: Mark) -> Array:
     """Convert a column without strays. An empty cell becomes NaN."""
     for written, python in _TO_PYTHON[mark].items():
         column = column.replace(written, python)
-    return np.array([cell or "nan" for cell in column[1:-1].split("\0")], np.float64)
+    filled = column.replace("\0\0", "\0nan\0").replace("\0\0", "\0nan\0")
+    return np.fromiter(map(float, filled[1:-1].split("\0")), np.float64)

@@ -14,7 +14,7 @@ import chardet
 import clevercsv
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from chalknet.data.table import folded, plain_number
+from chalknet.data.table import folded
 from chalknet.formats.tables.options import SEPARATORS, ReadOptions, quoted
 from chalknet.lab.errors import RefusedError
 from chalknet.lab.limits import Limits
@@ -135,7 +135,7 @@ def _workbook_lines(sheet: CalamineSheet, merges: list[tuple[Place, Place]]) -> 
     merged: dict[int, tuple[int, str]] = {}
     for row, values in enumerate(sheet.iter_rows()):
         cells = [
-            str(plain_number(value) if isinstance(value, float) else value).replace("\0", "")
+            repr(value).removesuffix(".0") if type(value) is float else str(value).replace("\0", "")
             for value in values
         ]
         merged |= {column: (bottom, cells[column]) for column, bottom in beginning.pop(row, ())}

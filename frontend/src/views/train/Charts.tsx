@@ -33,7 +33,7 @@ function Readout({ measure, pointed }: { measure: Measure; pointed: Signal<numbe
         {measure === "loss" &&
           row === null &&
           score.value === "r2" &&
-          scene.value.outcomes.length > 0 && <span class="note"> on scaled targets</span>}
+          scene.value.outcomes.length > 0 && <span class="note"> (scaled)</span>}
         {row !== null && (
           <span class="note"> at epoch {count(Math.floor(history.at(row, 0)))}</span>
         )}

@@ -5,7 +5,7 @@ import { tool } from "../../state/drawing";
 import { scene } from "../../state/network";
 import { enlarged } from "../../state/pointer";
 import { Button } from "../controls/Button";
-import { later } from "../controls/later";
+import { later } from "../later";
 import { MapView } from "./MapView";
 import { capitalized, neuronName } from "./partText";
 
@@ -29,44 +29,44 @@ const VIEWS: View[] = [
     name: "Pad",
     help: "Write a digit, and see what the network makes of it.",
     suits: ({ image_side }) => image_side,
-    Shown: later(async () => (await import("../results/DigitPad")).DigitPad),
+    Shown: later("DigitPad"),
   },
   {
     name: "Weights",
     help: "What each neuron of the first layer looks for.",
     suits: ({ image_side }) => image_side,
-    Shown: later(async () => (await import("../results/WeightImages")).WeightImages),
+    Shown: later("WeightImages"),
   },
   {
     name: "Mistakes",
     help: "The images that the network gets most wrong.",
     suits: ({ image_side }) => image_side,
-    Shown: later(async () => (await import("../results/Samples")).Mistakes),
+    Shown: later("Mistakes"),
   },
   {
     name: "Errors",
     help: "The network's answers against the right ones.",
     suits: ({ picture }) => !picture,
-    Shown: later(async () => (await import("../results/Errors")).Errors),
+    Shown: later("Errors"),
   },
   {
     name: "Predict",
     help: "Type a new row, and get the network's answer.",
     suits: ({ fields, is_table, picture }) => !picture && fields.length > (is_table ? 0 : 2),
-    Shown: later(async () => (await import("../results/PredictForm")).PredictForm),
+    Shown: later("PredictForm"),
   },
   {
     name: "3D",
     help: "A neuron's sum and activation as surfaces over the inputs.",
     suits: ({ inputs, image_side }) => inputs > 1 && !image_side,
-    Shown: later(async () => (await import("./NeuronSheets")).NeuronSheets),
+    Shown: later("NeuronSheets"),
   },
   {
     name: "Hidden space",
     face: "Hidden",
     help: "The data as a hidden layer sees it.",
     suits: ({ picture }) => !picture,
-    Shown: later(async () => (await import("./HiddenSpace")).HiddenSpace),
+    Shown: later("HiddenSpace"),
   },
 ];
 
