@@ -140,11 +140,13 @@ def test_a_database_of_format_1_opens_whole(start_server, tmp_path):
     (tmp_path / "data").mkdir()
     with closing(sqlite3.connect(tmp_path / "data" / FILE_NAME)) as connection:
         connection.executescript((ROOT / "tests/fixtures/format_1.sql").read_text(encoding="utf-8"))
-    expected = fixture("format_1.json")
-    network = Remote(start_server(), expected["network"])
-    opened = network.get()
-    assert opened | {"key": network.key} == opened | expected["network"]
-    assert network.weights() == expected["weights"]
-    trained = network.train(epochs=2)
-    assert trained["metrics"] == pytest.approx(expected["metrics_two_epochs_later"], rel=1e-9)
-    assert network.post("/undo")["spec"]["data"]["name"] == "and"
+    server, stored = start_server(), fixture("format_1.json")
+    for path, expected in stored["answers"].items():
+        answer = server.http.get(path).json()
+        assert {name: answer[name] for name in expected} == expected
+    for expected in stored["networks"]:
+        network = Remote(server, expected)
+        assert network.get("/surface?resolution=2")["x"] == pytest.approx(expected["axis"])
+        trained = network.train(epochs=2)
+        assert trained["metrics"] == pytest.approx(expected["metrics_two_epochs_later"], rel=1e-9)
+        assert network.post("/undo")["spec"]["data"]["name"] == "and"
