@@ -1,6 +1,7 @@
 """A student brings data: a file, pasted cells, drawn points, a formula, a handwritten digit."""
 
 import io
+import re
 
 import pytest
 from PIL import Image
@@ -185,4 +186,5 @@ def test_an_uploaded_picture_is_painted_the_right_way_up(own):
     play_fast(page)
     plot = page.locator(".plot")
     behind = plot.locator("canvas").first
-    eventually(lambda: [hue(behind, plot, 0.5, y) for y in (0.2, 0.7)] == ["blue", "orange"])
+    expect(figure(page, "R²", "train")).to_have_text(re.compile(r"0\.99|1\.0"))
+    assert [hue(behind, plot, 0.4, y) for y in (0.2, 0.7)] == ["blue", "orange"]

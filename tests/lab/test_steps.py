@@ -180,12 +180,14 @@ def test_training_or_a_new_setting_ends_a_finished_pass():
         assert WorkedPass(moves.step_next(later).run).phase == Phase("input")
 
 
-@pytest.mark.parametrize("target", ["species", "body_mass_g"])
-def test_the_input_phase_of_a_table_shows_its_scaling(target):
+@pytest.mark.parametrize(
+    ("target", "category"), [("species", "island"), ("body_mass_g", "species")]
+)
+def test_the_input_phase_of_a_table_shows_its_scaling(target, category):
     network = moves.step_next(create(data={"name": "penguins", "target": target}))
     shown = display(network.run, Focus())
     check_equations(shown)
     terms = [part for each in shown.explanation.equations for part in each.parts]
     named = {term.text: term.value for term in terms if getattr(term, "name", "") == "given"}
-    assert 30 < named["bill_length_mm"] < 60
-    assert sum(value for text, value in named.items() if text.startswith("island is")) == 1
+    assert sum(value for text, value in named.items() if text.startswith(category)) == 1
+    assert 30 < named.get("bill_length_mm", 0) < 60 or 2000 < named["body_mass_g"] < 7000

@@ -54,6 +54,7 @@ REAL_SETS = {
             "Predict how the disease progressed in 442 patients. Much of it cannot be predicted.",
             "tables",
             "Efron, Hastie, Johnstone and Tibshirani 2004. From scikit-learn, BSD 3-Clause",
+            Recipe((8,), 0.003, l2=0.04),
         ),
         RealSet(
             "digits",

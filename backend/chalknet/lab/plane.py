@@ -18,7 +18,7 @@ class Plane:
     @classmethod
     def usual(cls, dataset: Dataset) -> "Plane":
         """Take the first two inputs, and measurements before counts and categories."""
-        if not dataset.fields:
+        if not dataset.fields or dataset.width <= 2:
             return cls((0, 1)[: dataset.width])
         ordered = np.sort(dataset.inputs[:: -(-dataset.rows // 100)], axis=0)
         coarse = (ordered[1:] > ordered[:-1]).sum(axis=0) < 8
