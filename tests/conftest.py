@@ -3,6 +3,7 @@ import contextlib
 import hypothesis
 import pytest
 
+from chalknet import Client
 from tests.support.server import Server
 
 hypothesis.settings.register_profile(
@@ -23,3 +24,9 @@ def start_server(tmp_path):
     """Starts a server of the test's own, with the given settings."""
     with contextlib.ExitStack() as stack:
         yield lambda **settings: stack.enter_context(Server(tmp_path / "data", **settings))
+
+
+@pytest.fixture
+def client(server):
+    with Client(server.url) as connected:
+        yield connected

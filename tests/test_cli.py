@@ -1,8 +1,12 @@
+import csv
+import json
 import os
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+
+import pytest
 
 from chalknet.api.settings import Settings
 from chalknet.store.database import FILE_NAME, Database
@@ -69,3 +73,44 @@ def test_a_newer_database_is_refused_and_left_untouched(tmp_path):
     assert result.returncode == 1
     assert "format version 99" in result.stderr
     assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+def test_train_reads_a_table_beside_the_spec_and_writes_json_or_csv(server, tmp_path):
+    (tmp_path / "rows.csv").write_text("x;y\n1,5;3\n2,5;5\n4;8\n")
+    spec = tmp_path / "spec.json"
+    spec.write_text(json.dumps({"data": {"table": "rows.csv"}, "epochs": 7}), encoding="utf-16")
+    result = json.loads(chalknet("train", spec, "--data-dir", tmp_path).stdout)
+    assert (result["epoch"], len(result["history"]), result["spec"]["name"]) == (7, 8, "rows")
+    assert result["id"] in chalknet("list", "--data-dir", tmp_path).stdout
+    chalknet("train", spec, "--url", server.url, "--epochs", 9, "-o", tmp_path / "out.csv")
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    assert (len(rows), float(rows[7]["train_loss"])) == (10, result["metrics"]["train_loss"])
+
+
+def test_sweep_writes_json_or_csv(server, tmp_path):
+    plan = tmp_path / "sweep.json"
+    plan.write_text(json.dumps({"vary": {"seed": [4, 5]}, "epochs": 3}))
+    result = json.loads(chalknet("sweep", plan, "--url", server.url).stdout)
+    assert result["runs"] == server.sweep(vary={"seed": [4, 5]}, epochs=3)["runs"]
+    chalknet("sweep", plan, "--url", server.url, "--out", tmp_path / "out.csv")
+    rows = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    assert [row["seed"] for row in rows] == ["4", "5"]
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "options", "reason"),
+    [
+        ("train", '{"seed": 1,}', [], "not valid JSON"),
+        ("train", '{"sed": 1}', [], "sed: no such field"),
+        ("train", '{"seed": NaN}', [], "seed: expected"),
+        ("train", '{"data": "absent.csv"}', [], "absent.csv"),
+        ("train", "{}", ["-o", "out.txt"], ".json or .csv"),
+        ("sweep", '{"vary": {"seed": 1}}', [], "lists in vary"),
+    ],
+)
+def test_a_bad_file_is_explained(server, tmp_path, command, text, options, reason):
+    (tmp_path / "given.json").write_text(text)
+    result = chalknet(command, tmp_path / "given.json", "--url", server.url, *options)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert reason in result.stderr
+    assert "Traceback" not in result.stderr

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -188,7 +190,7 @@ def test_every_example_in_the_docs_works(server):
 
     def examples(operation):
         content = operation.get("requestBody", {}).get("content", {})
-        return content["application/json"]["examples"] if "application/json" in content else {}
+        return content.get("application/json", {}).get("examples", {})
 
     first_spec = examples(document["paths"]["/api/networks"]["post"])["small_network"]["value"]
     upload = document["paths"]["/api/tables"]["post"]["requestBody"]["content"]["text/csv"]
@@ -198,7 +200,8 @@ def test_every_example_in_the_docs_works(server):
         for method, operation in operations.items():
             for name, example in examples(operation).items():
                 spec = {"data": {"name": name[4:]}} if name.startswith("for_") else first_spec
-                network, body = server.create(**spec), example["value"]
+                network = server.create(**spec)
+                body = json.loads(json.dumps(example["value"]).replace("{id}", network.id))
                 url = path.replace("{id}", network.id)
                 answer = server.http.request(method, url, json=body, headers=network.headers)
                 assert answer.is_success, (path, answer.text)

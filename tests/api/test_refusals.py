@@ -146,7 +146,9 @@ def test_the_calls_above_are_all_that_need_a_key_and_none_lists_networks(server)
         if "security" in operation
     }
     assert guarded == {(method, call) for method, call, _ in CHANGES} | {
-        ("DELETE", "/api/tables/{id}")
+        ("DELETE", "/api/tables/{id}"),
+        ("DELETE", "/api/sweeps/{id}"),
+        ("POST", "/api/sweeps/{id}/cancel"),
     }
     assert server.http.get("/api/networks").status_code == 405
 

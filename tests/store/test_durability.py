@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from chalknet.lab import edits
 from chalknet.store.database import FILE_NAME, Database
-from chalknet.store.networks import NetworkStore
+from chalknet.store.records import network_store
 from tests.support.helpers import ROOT, eventually, fixture, layers
 from tests.support.lab import create, patch, same_state, train
 from tests.support.server import Remote
@@ -69,21 +69,19 @@ def test_a_damaged_network_says_so_can_be_deleted_and_spoils_no_other(start_serv
     server = start_server()
     damaged, healthy = server.create(), server.create()
     server.kill()
-    sql(server.data_dir, "UPDATE parts SET array = x'00' WHERE network_id = ?", damaged.id)
+    sql(server.data_dir, "UPDATE network_parts SET array = x'00' WHERE owner = ?", damaged.id)
     server.start()
     assert "damaged" in damaged.request("GET").json()["detail"]
     assert healthy.train(epochs=1)["epoch"] == 1
     assert damaged.request("DELETE").status_code == 204
-    assert sql(server.data_dir, "SELECT DISTINCT network_id FROM parts") == [(healthy.id,)]
+    assert sql(server.data_dir, "SELECT DISTINCT owner FROM network_parts") == [(healthy.id,)]
 
 
 def test_an_edit_that_cannot_be_stored_is_not_made(start_server):
     server = start_server()
     network = server.create()
-    failing = (
-        "CREATE TRIGGER full BEFORE INSERT ON parts BEGIN SELECT RAISE(FAIL, 'disk full'); END"
-    )
-    sql(server.data_dir, failing)
+    failing = "BEGIN SELECT RAISE(FAIL, 'disk full'); END"
+    sql(server.data_dir, f"CREATE TRIGGER full BEFORE INSERT ON network_parts {failing}")
     answer = network.request("PATCH", name="Lost")
     assert (answer.status_code, network.get()["spec"]["name"]) == (507, "Circle")
     assert "disk full" in answer.json()["detail"]
@@ -117,21 +115,21 @@ STEPS = {
 def test_whatever_was_saved_opens_whole_and_leaves_no_stray_parts(tmp_path_factory, steps):
     folder = tmp_path_factory.mktemp("store")
     with closing(Database(folder)) as database:
-        store, network = NetworkStore(database), create(data={"samples": 100})
+        store, network = network_store(database), create(data={"samples": 100})
         record = store.add("id", "hash", network)
         for step in steps:
             network = STEPS[step](network)
             record.save(network)
         opened = store.open("id")
-        store.add("fresh", "hash", opened.network)
+        store.add("fresh", "hash", opened.value)
 
-    assert same_state(opened.network, network)
-    for ours, theirs in zip(*((n.run, *n.earlier) for n in (network, opened.network)), strict=True):
+    assert same_state(opened.value, network)
+    for ours, theirs in zip(*((n.run, *n.earlier) for n in (network, opened.value)), strict=True):
         assert (ours.spec, ours.chosen) == (theirs.spec, theirs.chosen)
         assert ours.timeline.history.tobytes() == theirs.timeline.history.tobytes()
     for later in STEPS.values():
-        assert same_state(later(opened.network), later(network))
-    ((first,), (second,)) = sql(folder, "SELECT count(*) FROM parts GROUP BY network_id")
+        assert same_state(later(opened.value), later(network))
+    ((first,), (second,)) = sql(folder, "SELECT count(*) FROM network_parts GROUP BY owner")
     assert first == second
 
 

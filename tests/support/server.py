@@ -64,6 +64,13 @@ class Server:
         assert answer.status_code == 201, answer.text
         return Remote(self, answer.json())
 
+    def sweep(self, **request: Any) -> Any:
+        """Return a sweep, with its key, once it is done."""
+        answer = self.http.post("/api/sweeps", json=request)
+        assert answer.status_code == 202, answer.text
+        path = f"/api/sweeps/{answer.json()['id']}"
+        return self.http.get(path, params={"wait": 50}).json() | answer.json() | {"path": path}
+
     def upload(self, content: str | bytes, **options: Any) -> Any:
         answer = self.http.post("/api/tables", content=content, params=options)
         assert answer.status_code == 201, answer.text
@@ -116,6 +123,11 @@ class Remote:
 
     def weights(self) -> Any:
         return self.get("/weights")["layers"]
+
+    def export(self, format: str) -> bytes:
+        answer = self.request("GET", f"/export?format={format}")
+        assert answer.is_success, answer.text
+        return answer.content
 
     def fork(self) -> "Remote":
         return Remote(self.server, self.post("/fork"))

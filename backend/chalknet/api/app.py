@@ -10,6 +10,7 @@ from fastapi import FastAPI
 from chalknet.api import (
     catalog,
     data,
+    exports,
     geometry,
     images,
     live,
@@ -17,6 +18,7 @@ from chalknet.api import (
     practice,
     probes,
     steps,
+    sweeps,
     tables,
     training,
     weights,
@@ -26,9 +28,10 @@ from chalknet.api.dependencies import Services
 from chalknet.api.errors import Failure, explain_errors
 from chalknet.api.pages import serve_pages
 from chalknet.api.settings import Settings
+from chalknet.lab.sweeps.runner import Sweeps
 from chalknet.lab.workshop import Workshop
 from chalknet.store.database import Database
-from chalknet.store.networks import NetworkStore
+from chalknet.store.records import network_store, sweep_store
 from chalknet.store.tables import TableStore
 
 DESCRIPTION = """
@@ -42,14 +45,18 @@ To try the calls here, execute **POST /api/networks** first. Paste the answer's 
 def create_app(settings: Settings) -> FastAPI:
     """Open the database and make the app."""
     database = Database(settings.data_dir)
-    store = NetworkStore(database)
+    store, stored_sweeps = network_store(database), sweep_store(database)
     workshop = Workshop(store, settings.unwatched_seconds, settings.idle_seconds)
+    running_sweeps = Sweeps(stored_sweeps, workshop.scheduler)
+    services = Services(
+        settings, store, stored_sweeps, TableStore(database), workshop, running_sweeps
+    )
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         tidying = asyncio.create_task(workshop.keep_tidy())
         yield
-        await workshop.stop_training()
+        await services.stop_training()
         tidying.cancel()
         workshop.scheduler.close()
         database.close()
@@ -63,11 +70,11 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
         responses={"4XX": {"model": Failure, "description": "The request was refused."}},
     )
-    app.state.services = Services(settings, store, TableStore(database), workshop)
+    app.state.services = services
     app.add_middleware(BodyLimit, limits=settings)
     explain_errors(app)
     subjects = (networks, tables, training, probes, steps, geometry, weights, data, images)
-    for subject in (*subjects, practice, catalog, live):
+    for subject in (*subjects, exports, sweeps, practice, catalog, live):
         app.include_router(subject.router, prefix="/api")
     serve_pages(app)
     return app

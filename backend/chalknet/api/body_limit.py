@@ -6,6 +6,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chalknet.lab.limits import Limits
 
+UPLOADS = ("/api/tables", "/api/networks/import")
+
 
 class BodyLimit:
     """Holds an upload to `max_file_bytes`, and any other body to `max_json_bytes`."""
@@ -19,7 +21,7 @@ class BodyLimit:
             await self._app(scope, receive, send)
             return
         headers = Headers(scope=scope)
-        limit = "max_file_bytes" if scope["path"] == "/api/tables" else "max_json_bytes"
+        limit = "max_file_bytes" if scope["path"] in UPLOADS else "max_json_bytes"
         received = 0
 
         def check(size: int) -> None:

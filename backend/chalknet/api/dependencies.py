@@ -1,9 +1,10 @@
 """What the routes are handed: the server's parts, and the network that the path names."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, TypeAlias
+from typing import Annotated, ParamSpec, TypeAlias, TypeVar
 
 from fastapi import Depends, HTTPException
 from fastapi.requests import HTTPConnection
@@ -13,9 +14,15 @@ from chalknet.lab import keys
 from chalknet.lab.errors import WrongKeyError
 from chalknet.lab.limits import Limits
 from chalknet.lab.live_network import LiveNetwork
+from chalknet.lab.network import Network
+from chalknet.lab.sweeps.runner import Sweeps
+from chalknet.lab.sweeps.sweep import Sweep
 from chalknet.lab.workshop import Workshop
-from chalknet.store.networks import NetworkStore
+from chalknet.store.records import Store
 from chalknet.store.tables import TableStore
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -23,9 +30,18 @@ class Services:
     """The parts of a running server."""
 
     limits: Limits
-    store: NetworkStore
+    store: Store[Network]
+    sweep_store: Store[Sweep]
     tables: TableStore
     workshop: Workshop
+    sweeps: Sweeps
+
+    async def now(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a job that may be long, without holding up other requests."""
+        return await self.workshop.scheduler.now(partial(job, *args, **kwargs))
+
+    async def stop_training(self) -> None:
+        await asyncio.gather(self.workshop.stop_training(), self.sweeps.stop())
 
 
 async def _services(connection: HTTPConnection) -> Services:
@@ -38,7 +54,7 @@ Server: TypeAlias = Annotated[Services, Depends(_services)]
 
 _bearer = HTTPBearer(
     scheme_name="Key",
-    description="The `key` that came with the network or the table when it was made.",
+    description="The `key` that came with the network, table or sweep when it was made.",
     auto_error=False,
 )
 
@@ -62,8 +78,14 @@ async def require_key(id: str, server: Server, key: Annotated[str, Depends(_key)
 
 async def require_table_key(id: str, server: Server, key: Annotated[str, Depends(_key)]) -> None:
     """Let only the holder of the table's key pass."""
-    if not keys.fits(key, await server.workshop.scheduler.now(partial(server.tables.key_hash, id))):
+    if not keys.fits(key, await server.now(server.tables.key_hash, id)):
         raise WrongKeyError("This key is not the one that came with this table.")
+
+
+async def require_sweep_key(id: str, server: Server, key: Annotated[str, Depends(_key)]) -> None:
+    """Let only the holder of the sweep's key pass."""
+    if not keys.fits(key, await server.now(server.sweep_store.key_hash, id)):
+        raise WrongKeyError("This key is not the one that came with this sweep.")
 
 
 async def _readable(id: str, server: Server) -> AsyncIterator[LiveNetwork]:

@@ -97,4 +97,19 @@ UPLOAD = {
         },
     }
 }
+IMPORT = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/json": {"schema": {"type": "object"}}},
+    }
+}
+FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"*/*": {}}}}
+SWEEP = examples(
+    learning_rates={
+        "base": {"data": {"name": "moons"}},
+        "vary": {"training.learning_rate": [0.001, 0.01, 0.1], "seed": [0, 1, 2]},
+        "epochs": 50,
+    }
+)
+COMPARISON = examples(your_networks={"networks": ["{id}"]})
 ANSWERS = examples(first_answer={"seed": 1, "activation": "relu", "answers": {"z1": 0.5}})

@@ -30,7 +30,8 @@ class IdsBody(Model):
     ids: list[Annotated[str, Field(max_length=64)]] = Field(max_length=MOST_ITEMS, fail_fast=True)
 
 
-async def _add(server: Server, network: Network) -> NewNetwork:
+async def add(server: Server, network: Network) -> NewNetwork:
+    """Store a new network, and describe it with its key."""
     live, key = await server.workshop.add(network)
     return NewNetwork(**dict(view(live)), key=key)
 
@@ -41,13 +42,13 @@ async def create(
 ) -> NewNetwork:
     """Create a network. Keep its `key`: paste it under Authorize to try the other calls."""
     build = partial(building.create, spec or SpecRequest(), server.limits, server.tables.open)
-    return await _add(server, await server.workshop.scheduler.now(build))
+    return await add(server, await server.workshop.scheduler.now(build))
 
 
 @router.post("/summaries")
 async def summaries(server: Server, body: Annotated[IdsBody, examples.SUMMARIES]) -> list[Summary]:
     """Describe the networks with these ids, without loading them. Unknown ids are left out."""
-    return await server.workshop.scheduler.now(partial(server.store.summaries, body.ids))
+    return await server.now(server.store.summaries, body.ids)
 
 
 @router.get("/{id}")
@@ -86,7 +87,7 @@ async def undo(live: Owned) -> NetworkView:
 @router.post("/{id}/fork", status_code=201)
 async def fork(live: Readable, server: Server) -> NewNetwork:
     """Copy a network, with its timeline. The copy has its own id and key."""
-    return await _add(server, replace(live.network, earlier=()))
+    return await add(server, replace(live.network, earlier=()))
 
 
 @router.get("/{id}/access", status_code=204, dependencies=[Depends(require_key)])

@@ -1,6 +1,5 @@
 """Routes for exercises and for published worked examples."""
 
-from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
@@ -47,7 +46,7 @@ class WorkedExample(Model):
 @router.get("/practice")
 async def read_exercise(server: Server, choice: Annotated[Choice, Query()]) -> ExerciseView:
     """Get an exercise with its answer key."""
-    drawn = await server.workshop.scheduler.now(partial(exercise, choice.seed, choice.activation))
+    drawn = await server.now(exercise, choice.seed, choice.activation)
     return ExerciseView(spec=drawn.spec, questions=drawn.answers)
 
 

@@ -1,8 +1,10 @@
 """Running the app under uvicorn."""
 
 import gc
+import os
 import socket
 import sys
+import threading
 from collections.abc import Callable
 
 import uvicorn
@@ -12,8 +14,8 @@ from chalknet.api.app import create_app
 from chalknet.api.settings import Settings
 
 
-def serve(settings: Settings, when_ready: Callable[[str], None]) -> None:
-    """Serve until interrupted. `when_ready` is given the address."""
+def serve(settings: Settings, when_ready: Callable[[str], None], as_child: bool) -> None:
+    """Serve until interrupted, or as a child until the input closes."""
     app = create_app(settings)
 
     class Server(uvicorn.Server):
@@ -24,7 +26,7 @@ def serve(settings: Settings, when_ready: Callable[[str], None]) -> None:
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             # Otherwise uvicorn would wait for a long train call to finish.
-            await app.state.services.workshop.stop_training()
+            await app.state.services.stop_training()
             await super().shutdown(sockets)
 
     # Networks share the cores, and one thread also makes every sum come out the same each time.
@@ -41,4 +43,13 @@ def serve(settings: Settings, when_ready: Callable[[str], None]) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
-    Server(config).run()
+    server = Server(config)
+
+    def end_with_input() -> None:
+        while os.read(0, 1):
+            pass
+        server.should_exit = True
+
+    if as_child:
+        threading.Thread(target=end_with_input, daemon=True).start()
+    server.run()

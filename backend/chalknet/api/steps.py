@@ -198,4 +198,4 @@ async def zoom(live: Readable, server: Server, cell: Annotated[Zoom, Query()]) -
 @router.post("/gradient-check")
 async def gradient_check(live: Readable, server: Server) -> GradientCheck:
     """Compare backpropagation with central differences, in float64. It changes nothing."""
-    return await server.workshop.scheduler.now(partial(check_gradient, live.run))
+    return await server.now(check_gradient, live.run)

@@ -96,7 +96,7 @@ async def upload(
     async with _reading:
         table = await read_apart(content, options, server.limits)
     table_id, key = keys.new_id_and_key()
-    view = await server.workshop.scheduler.now(partial(_view, table_id, table))
+    view = await server.now(_view, table_id, table)
     await server.workshop.scheduler.now(
         partial(server.tables.add, table_id, keys.hashed(key), table)
     )
@@ -106,7 +106,7 @@ async def upload(
 @router.post("/summaries")
 async def summaries(server: Server, body: Annotated[IdsBody, examples.SUMMARIES]) -> list[Summary]:
     """Describe the tables with these ids. Unknown ids are left out."""
-    return await server.workshop.scheduler.now(partial(server.tables.summaries, body.ids))
+    return await server.now(server.tables.summaries, body.ids)
 
 
 @router.get("/{id}")
@@ -119,4 +119,4 @@ async def read(id: str, server: Server) -> TableView:
 @router.delete("/{id}", status_code=204, dependencies=[Depends(require_table_key)])
 async def delete(id: str, server: Server) -> None:
     """Delete a table. Its networks keep their copy of the columns that they use."""
-    await server.workshop.scheduler.now(partial(server.tables.delete, id))
+    await server.now(server.tables.delete, id)

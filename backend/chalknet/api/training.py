@@ -1,20 +1,25 @@
 """Routes that train a network and move along its timeline."""
 
 import asyncio
-from math import isnan
-from typing import Annotated, Self, cast
+from typing import Annotated, Self
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field, model_validator
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable
-from chalknet.api.views import EpochView, NetworkView, epoch_views, numbers_response, view
+from chalknet.api.views import (
+    EpochView,
+    NetworkView,
+    epoch_views,
+    history_of,
+    numbers_response,
+    view,
+)
 from chalknet.lab import edits
 from chalknet.lab.network import Run
 from chalknet.lab.spec import Count, Model, Seed, one_of
 from chalknet.lab.speeds import SPEEDS
-from chalknet.lab.timeline import HistoryRow
 from chalknet.lab.training import Goal
 
 router = APIRouter(prefix="/networks/{id}", tags=["Training"])
@@ -126,9 +131,4 @@ async def rewind(live: Owned, body: Annotated[RewindBody, examples.REWIND]) -> N
 @router.get("/history")
 async def history(live: Readable) -> History:
     """Read the metrics of every epoch up to 1,024, and of ever fewer after that."""
-    run = live.run
-    rows = [
-        cast("HistoryRow", [None if isnan(value) else value for value in row])
-        for row in run.timeline.history.tolist()
-    ]
-    return History(history=epoch_views(run.problem, rows))
+    return History(history=history_of(live.run))

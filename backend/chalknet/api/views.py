@@ -1,6 +1,7 @@
 """A network as the API shows it."""
 
 from collections.abc import Sequence
+from math import isnan
 from typing import Any, NotRequired, cast
 
 import numpy as np
@@ -13,7 +14,7 @@ from chalknet.arrays import Array
 from chalknet.engine.parameters import count_parameters
 from chalknet.lab.live_network import LiveNetwork
 from chalknet.lab.metrics import metric_names
-from chalknet.lab.network import Divergence
+from chalknet.lab.network import Divergence, Run
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Model, Spec
 from chalknet.lab.timeline import HistoryRow
@@ -62,7 +63,6 @@ class NewNetwork(NetworkView):
 def view(live: LiveNetwork) -> NetworkView:
     """Describe a network as it is now."""
     run, earlier = live.run, live.network.earlier
-    metrics = dict(zip(metric_names(run.problem), run.state.metrics, strict=True))
     return NetworkView(
         id=live.id,
         spec=run.spec,
@@ -70,12 +70,27 @@ def view(live: LiveNetwork) -> NetworkView:
         updates=run.state.updates,
         running=live.running,
         parameters=count_parameters(run.problem.layers),
-        metrics=cast("MetricsView", metrics),
+        metrics=metrics_of(run),
         diverged=run.diverged,
         last_epoch=run.last_state.epoch,
         undo=earlier[0].describe() if earlier else None,
         notes=list(run.problem.dataset.notes),
     )
+
+
+def metrics_of(run: Run) -> MetricsView:
+    """Put names to the present metrics."""
+    named = zip(metric_names(run.problem), run.state.metrics, strict=True)
+    return cast("MetricsView", dict(named))
+
+
+def history_of(run: Run) -> list[EpochView]:
+    """Return the whole history."""
+    rows = [
+        (int(epoch), int(updates), *(None if isnan(value) else value for value in metrics))
+        for epoch, updates, *metrics in run.timeline.history.tolist()
+    ]
+    return epoch_views(run.problem, cast("list[HistoryRow]", rows))
 
 
 def epoch_views(problem: Problem, rows: Sequence[HistoryRow]) -> list[EpochView]:

@@ -52,6 +52,11 @@ class Dataset:
         return Scaling(self.outcomes) if self.outcomes and self.task == "regression" else None
 
     @cached_property
+    def encoded(self) -> dict[object, Array]:
+        """The rows as networks see them, kept here so that networks on this data share them."""
+        return {}
+
+    @cached_property
     def typical_row(self) -> Array:
         """The training rows' mean, with each category at its most common level."""
         if self.fields:

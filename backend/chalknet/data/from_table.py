@@ -10,7 +10,7 @@ import numpy as np
 from chalknet.arrays import Array
 from chalknet.data.dataset import Dataset, Task, axes_around, class_targets, split
 from chalknet.data.scaling import Field, fitted
-from chalknet.data.table import Cell, Table, as_cell, folded
+from chalknet.data.table import Cell, Column, Table, as_cell, folded
 
 CLASS_NAME = re.compile(r"(.*[ _.])?(class|label|species|category|type|digit|diagnosis)")
 TARGET_NAME = re.compile(r"target|y|out|output|outcome|label|class|species|digit|diagnosis")
@@ -103,6 +103,23 @@ def picture_dataset(table: Table, test_fraction: float, rng: np.random.Generator
         outcomes=tuple(Field(name, scale=255.0) for name in names[2:]),
         picture=table.picture,
     )
+
+
+def as_table(dataset: Dataset) -> Table:
+    """Return the columns that a network kept, for when their table is gone."""
+    inputs, targets = dataset.unsplit()
+    columns = [_column(field) for field in (*dataset.fields, *dataset.outcomes)]
+    if dataset.task != "regression":
+        (outcome,) = dataset.outcomes
+        targets = targets.argmax(axis=1) if dataset.task == "classes" else targets[:, 0].astype(int)
+        if not any(isinstance(level, str) for level in outcome.levels):
+            columns[-1], targets = Column(outcome.name), np.array(outcome.levels)[targets]
+    values = np.column_stack([inputs, targets]).T
+    return Table(dataset.title, tuple(columns), values, (), dataset.picture, dataset.image_side)
+
+
+def _column(field: Field) -> Column:
+    return Column(field.name, "category" if field.levels else "number", (*map(str, field.levels),))
 
 
 def _notes(table: Table, used: list[int], rows: Array) -> tuple[str, ...]:

@@ -7,12 +7,14 @@ remembers between updates is passed in as `memory`: arrays shaped like w that st
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from math import sqrt
+from typing import TypeAlias
 
 import numpy as np
 
 from chalknet.arrays import Array
 from chalknet.engine.shortcuts import constant
 
+Rate: TypeAlias = float | Array  # for a stack, a column with one for each network
 FADING, SLOW_FADING = constant(0.9), constant(0.999)
 
 
@@ -27,7 +29,7 @@ class Optimizer(ABC):
     remembers: tuple[tuple[str, float], ...] = ()
 
     @abstractmethod
-    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: Rate) -> None:
         """Change w and the memory in place. t counts this optimizer's updates, from 1."""
 
 
@@ -36,7 +38,7 @@ class Sgd(Optimizer):
     formula = "w ← w − rate · g"
     help = "Plain gradient descent: a step downhill, in proportion to the slope."
 
-    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: Rate) -> None:
         w -= rate * g
 
 
@@ -46,7 +48,7 @@ class Momentum(Optimizer):
     help = "Gathers speed while the slope keeps its direction, like a rolling ball."
     remembers = (("v", 1.0),)
 
-    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: Rate) -> None:
         (velocity,) = memory
         velocity *= 0.9
         velocity += g
@@ -59,7 +61,7 @@ class Nesterov(Optimizer):
     help = "Momentum that looks one step ahead, and so brakes sooner."
     remembers = (("v", 1.0),)
 
-    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: Rate) -> None:
         (velocity,) = memory
         velocity *= 0.9
         velocity += g
@@ -72,7 +74,7 @@ class Adagrad(Optimizer):
     help = "Slows each weight down by all the gradient that it has seen so far."
     remembers = (("s", 1.0),)
 
-    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: Rate) -> None:
         (squares,) = memory
         squares += g * g
         w -= rate * g / (np.sqrt(squares) + 1e-10)
@@ -84,7 +86,7 @@ class RmsProp(Optimizer):
     help = "Divides each weight's step by the recent size of its gradient."
     remembers = (("s", 1.0),)
 
-    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: Rate) -> None:
         (mean_square,) = memory
         mean_square *= 0.99
         mean_square += 0.01 * g * g
@@ -100,7 +102,7 @@ class Adam(Optimizer):
     help = "Momentum and RMSprop together. It usually learns fast without much tuning."
     remembers = (("m", 0.1), ("s", 0.001))
 
-    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: float) -> None:
+    def update(self, w: Array, g: Array, memory: Sequence[Array], t: int, rate: Rate) -> None:
         # Adam steps by a weighted mean of past g over the root of a weighted mean of past g².
         # It keeps the weighted sums, which are the formula's m and s times 10 and times 1,000.
         total, squares = memory

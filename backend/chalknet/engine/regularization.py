@@ -1,7 +1,6 @@
 """Two ways to keep a network from learning its training rows by heart: penalties and dropout."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -10,12 +9,12 @@ from chalknet.arrays import Array
 from chalknet.engine.parameters import Layer
 
 
-@dataclass(frozen=True, slots=True)
 class Penalty:
     """A price on large weights: l1·Σ|w| + ½·l2·Σw². Biases are free."""
 
-    l1: float = 0.0
-    l2: float = 0.0
+    def __init__(self, l1: float | Array = 0.0, l2: float | Array = 0.0) -> None:
+        self.l1, self.l2 = l1, l2  # for a stack, a column with one for each network
+        self._has_l1, self._has_l2 = bool(np.any(l1)), bool(np.any(l2))
 
     def value(self, weights: Array) -> Array:
         """Return the penalty: one number for each network."""
@@ -23,9 +22,9 @@ class Penalty:
 
     def add_gradient(self, weights: Array, gradient: Array) -> None:
         """Add the penalty's derivative to the weights' gradient."""
-        if self.l1:
+        if self._has_l1:
             gradient += self.l1 * np.sign(weights)
-        if self.l2:
+        if self._has_l2:
             gradient += self.l2 * weights
 
 

@@ -1,27 +1,27 @@
 """What the lab needs from a database. `chalknet.store` provides it."""
 
-from typing import Protocol
+from typing import Protocol, TypeVar
 
-from chalknet.lab.network import Network
+Kept = TypeVar("Kept")
 
 
-class Record(Protocol):
-    """One network's place in the archive."""
+class Record(Protocol[Kept]):
+    """One network's place in the archive, or one sweep's."""
 
-    network: Network  # as last saved
+    value: Kept  # as last saved
     key_hash: str
 
-    def save(self, network: Network) -> None:
-        """Store the network, whole or not at all."""
+    def save(self, value: Kept) -> None:
+        """Store the value, whole or not at all."""
 
 
-class Archive(Protocol):
-    """Stored networks, by id. The calls block, and raise the errors of `chalknet.lab.errors`."""
+class Archive(Protocol[Kept]):
+    """Stored values, by id. The calls block, and raise the errors of `chalknet.lab.errors`."""
 
-    def add(self, network_id: str, key_hash: str, network: Network) -> Record: ...
+    def add(self, id: str, key_hash: str, value: Kept) -> Record[Kept]: ...
 
-    def open(self, network_id: str) -> Record: ...
+    def open(self, id: str) -> Record[Kept]: ...
 
-    def key_hash(self, network_id: str) -> str: ...
+    def key_hash(self, id: str) -> str: ...
 
-    def delete(self, network_id: str) -> None: ...
+    def delete(self, id: str) -> None: ...

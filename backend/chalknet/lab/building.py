@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from chalknet.data.dataset import Dataset
 from chalknet.lab.limits import Limits
 from chalknet.lab.matrices import as_biases, as_weights
 from chalknet.lab.network import Network, Run
@@ -40,6 +41,11 @@ SECTIONS = {"data": DataRequest.model_fields, "training": TrainingRequest.model_
 def create(request: SpecRequest, limits: Limits, tables: Tables) -> Network:
     """Make a network at its start weights."""
     data, dataset = resolve_data(request.data or DataRequest(), limits, tables)
+    return create_on(request, data, dataset, limits)
+
+
+def create_on(request: SpecRequest, data: DataSpec, dataset: Dataset, limits: Limits) -> Network:
+    """Make a network for data that is ready."""
     wanted = request.layers or suggested_layers(data, dataset)
     layers = resolve_layers(wanted, dataset, limits)
     spec = Spec(

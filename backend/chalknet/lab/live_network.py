@@ -25,9 +25,9 @@ log = logging.getLogger("chalknet")
 class LiveNetwork:
     """Anyone may read `network` at any time. Changes go through the methods, one at a time."""
 
-    def __init__(self, network_id: str, record: Record, scheduler: Scheduler) -> None:
+    def __init__(self, network_id: str, record: Record[Network], scheduler: Scheduler) -> None:
         self.id = network_id
-        self.network = record.network
+        self.network = record.value
         self.key_hash = record.key_hash
         self.speed = DEFAULT_SPEED
         self.running = False
@@ -58,7 +58,7 @@ class LiveNetwork:
 
     @property
     def saved(self) -> bool:
-        return self.network is self._record.network
+        return self.network is self._record.value
 
     async def changed_since(self, version: int) -> None:
         """Wait until there is something newer than this version."""

@@ -135,6 +135,13 @@ class Network:
     earlier: tuple[Run, ...] = ()
     hand_edited_at: float = -inf  # on the monotonic clock, and so not stored
 
+    @property
+    def name(self) -> str:
+        return self.run.spec.name
+
+    def describe(self) -> str:
+        return self.run.describe()
+
     def continued(self, run: Run) -> "Network":
         """Go on with a run that loses nothing of the current one."""
         return replace(self, run=run)

@@ -6,7 +6,9 @@ import numpy as np
 
 from chalknet.data.builtin import BUILTIN_SETS
 from chalknet.data.dataset import Dataset
-from chalknet.data.table import folded
+from chalknet.data.from_table import as_table
+from chalknet.data.table import Table, folded
+from chalknet.lab.errors import NotFoundError
 from chalknet.lab.limits import Limits
 from chalknet.lab.network import Run
 from chalknet.lab.resolve_data import Tables, resolve_data
@@ -29,7 +31,17 @@ def patched_data(
         fields = _carried(run, given, new, chosen) | stated
     # Every value has been validated already, and the rows may be many.
     request = DataRequest.model_construct(**fields)
-    data, dataset = resolve_data(request, limits, tables, before if keeps_own_rows else None)
+
+    def table_or_own_copy(table_id: str) -> Table:
+        try:
+            return tables(table_id)
+        except NotFoundError:
+            if table_id != old.table:
+                raise
+            return as_table(before)
+
+    earlier = before if keeps_own_rows else None
+    data, dataset = resolve_data(request, limits, table_or_own_copy, earlier)
     same_rows = np.array_equal(dataset.inputs, before.inputs, equal_nan=True) and np.array_equal(
         dataset.targets, before.targets
     )

@@ -68,19 +68,14 @@ def paint(run: Run, running: bool) -> dict[str, Array]:
     """Return the arrays of one picture. Row 0 of a map is the lowest y."""
     problem = run.problem
     images = problem.dataset.image_side
-    arrays = _image_maps(run, images) if images else _maps(run, resolution(problem, running))
+    arrays = _image_maps(run, images) if images else maps(run, resolution(problem, running))
     for number, layer in enumerate(problem.layers, start=1):
         sources, units = sampled(layer.inputs, HEAT_MAP_SIDE), sampled(layer.units, HEAT_MAP_SIDE)
         weights, biases = run.parameters.weights[number - 1], run.parameters.biases[number - 1]
         arrays[f"weights{number}"] = weights[sources[:, None], units]
         arrays[f"biases{number}"] = biases[0]
 
-    history = run.timeline.history
-    history = history[sampled(len(history), CHART_POINTS)]
-    if run.last_state.updates > history[-1, 1]:
-        history = np.vstack([history, as_history([history_row(run.last_state)])])
-        history[-1, 0] += run.last_state.next_row / problem.dataset.train_rows
-    arrays["history"] = history
+    arrays["history"] = chart_rows(run)
     if not running:
         arrays["checkpoints"] = np.array([state.epoch for state in run.timeline.checkpoints], float)
 
@@ -92,7 +87,18 @@ def paint(run: Run, running: bool) -> dict[str, Array]:
     return arrays
 
 
-def _maps(run: Run, side: int) -> dict[str, Array]:
+def chart_rows(run: Run) -> Array:
+    """Return enough of the history to draw, up to the furthest update."""
+    history = run.timeline.history
+    history = history[sampled(len(history), CHART_POINTS)]
+    if run.last_state.updates > history[-1, 1]:
+        history = np.vstack([history, as_history([history_row(run.last_state)])])
+        history[-1, 0] += run.last_state.next_row / run.problem.dataset.train_rows
+    return history
+
+
+def maps(run: Run, side: int) -> dict[str, Array]:
+    """Return the neurons' maps, and the output over a grid of this side."""
     problem = run.problem
     x, y = run.plane.grid(problem.dataset, side)
     vector = run.parameters.vector

@@ -1,5 +1,6 @@
 """A spec and its data, in the form that the engine takes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -75,6 +76,21 @@ class Problem:
     @cached_property
     def x(self) -> Array:
         """What the first layer sees of every row."""
+        return self._shared(("x", *(self.spec.data.features or ())), self._encode_all)
+
+    @cached_property
+    def y(self) -> Array:
+        """What the output layer should give for every row."""
+        form = "y", self.one_unit_per_side, self._signs_classes
+        return self._shared(form, lambda: self.encode_targets(self.dataset.targets))
+
+    def _shared(self, form: tuple[object, ...], make: Callable[[], Array]) -> Array:
+        known, key = self.dataset.encoded, (*form, self.spec.precision)
+        if key not in known:
+            known[key] = make()
+        return known[key]
+
+    def _encode_all(self) -> Array:
         inputs = self.dataset.inputs
         if not self.dataset.fields:
             return self.encode(inputs)
@@ -82,11 +98,6 @@ class Problem:
         for piece in self.pieces(0, len(inputs)):
             x[piece] = self.encode(inputs[piece])
         return x
-
-    @cached_property
-    def y(self) -> Array:
-        """What the output layer should give for every row."""
-        return self.encode_targets(self.dataset.targets)
 
     @property
     def _signs_classes(self) -> bool:
@@ -104,7 +115,8 @@ class Problem:
 
     @cached_property
     def true_labels(self) -> Array:
-        return self.labels(self.y)
+        form = "labels", self.one_unit_per_side, self._signs_classes
+        return self._shared(form, lambda: self.labels(self.y))
 
     @cached_property
     def class_names(self) -> tuple[Cell, ...]:

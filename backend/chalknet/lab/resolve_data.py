@@ -11,7 +11,7 @@ from chalknet.data.builtin import BUILTIN_SETS
 from chalknet.data.dataset import Dataset, Task, axes_around, infer_task, split
 from chalknet.data.features import available_features, default_features
 from chalknet.data.real import REAL_SETS, real_table
-from chalknet.data.scaling import fitted
+from chalknet.data.scaling import Field, fitted
 from chalknet.data.table import Table
 from chalknet.lab import formula
 from chalknet.lab.errors import RefusedError
@@ -34,6 +34,10 @@ def resolve_data(
     own_rows = earlier is not None or request.inputs is not None or request.targets is not None
     if sum(map(bool, (own_rows, request.name, request.table, request.formula))) > 1:
         raise RefusedError("data: give just one of name, table, formula, and inputs with targets.")
+    if request.class_names and not own_rows:
+        raise RefusedError(
+            "data.class_names: they name the classes of your own inputs and targets."
+        )
     if request.table:
         return resolve_table(request, tables(request.table), limits)
     if request.name in REAL_SETS:
@@ -123,7 +127,12 @@ def _own_rows(
         dataset = replace(
             dataset, axes=earlier.axes, title=earlier.title, as_given=earlier.as_given
         )
-    return _spec(request, dataset, share), dataset
+    if names := request.class_names:
+        count = {"classes": dataset.outputs, "binary": 2 * (dataset.outputs == 1)}.get(task, 0)
+        if not len(set(names)) == len(names) == count:
+            raise RefusedError(f"data.class_names: expected {count} different names.")
+        dataset = replace(dataset, outcomes=(Field("class", tuple(names)),))
+    return _spec(request, dataset, share, class_names=request.class_names), dataset
 
 
 def _spec(request: DataRequest, dataset: Dataset, share: float, **source: object) -> DataSpec:

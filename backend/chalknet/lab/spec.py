@@ -69,6 +69,7 @@ Name: TypeAlias = Annotated[
     AfterValidator(_one_line),
 ]
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**53)]  # JavaScript holds these exactly
+Whole: TypeAlias = Seed
 Count: TypeAlias = Annotated[int, Field(ge=1, lt=2**53)]
 Positive: TypeAlias = Annotated[float, Field(gt=0)]
 NonNegative: TypeAlias = Annotated[float, Field(ge=0)]
@@ -91,6 +92,7 @@ class DataRequest(Model):
     formula: Name | None = None
     inputs: Rows | None = None
     targets: Rows | None = None
+    class_names: Annotated[list[Name], Field(min_length=2, max_length=MOST_ITEMS)] | None = None
     task: Task | None = None
     samples: Count | None = None
     noise: Annotated[float, Field(ge=0, le=100)] | None = None
@@ -154,6 +156,7 @@ class DataSpec(Model):
     target: str | None = None
     columns: list[str] | None = None
     formula: str | None = None
+    class_names: list[str] | None = None
     task: Task
     samples: int
     noise: float | None = None

@@ -28,7 +28,7 @@ class Goal:
     updates: float = inf
     until: Mapping[str, float] = field(default_factory=dict)
 
-    def check(self, run: Run) -> None:
+    def check(self, run: Run, field: str = "until") -> None:
         """Refuse targets that this run has no figure for."""
         figures = dict(zip(metric_names(run.problem), run.state.metrics, strict=True))
         known = [name for name, value in figures.items() if value is not None]
@@ -36,22 +36,26 @@ class Goal:
             if name not in known:
                 why = " It needs test rows, or targets that vary." if name in figures else ""
                 raise RefusedError(
-                    f"until: this network has {', '.join(known)}, but no {name!r}.{why}"
+                    f"{field}: this network has {', '.join(known)}, but no {name!r}.{why}"
                 )
             if target > 1 and not name.endswith("loss"):
-                raise RefusedError(f"until: {name} is at most 1, so it never reaches {target:g}.")
+                raise RefusedError(f"{field}: {name} is at most 1, so it never reaches {target:g}.")
 
     def reached(self, problem: Problem, state: State) -> bool:
         """Tell whether to stop here. Targets count only between epochs."""
         if state.epoch >= self.epoch or state.updates >= self.updates:
             return True
-        if not self.until or state.next_row:
-            return False
-        return all(
-            value <= self.until[name] if name.endswith("loss") else value >= self.until[name]
-            for name, value in zip(metric_names(problem), state.metrics, strict=True)
-            if name in self.until and value is not None
-        )
+        return bool(self.until) and not state.next_row and meets(problem, state, self.until)
+
+
+def meets(problem: Problem, state: State, targets: Mapping[str, float]) -> bool:
+    """Tell whether every loss is down to its target, and every score up to it."""
+    figures = dict(zip(metric_names(problem), state.metrics, strict=True))
+    return all(
+        (value := figures.get(name)) is not None
+        and (value <= target if name.endswith("loss") else value >= target)
+        for name, target in targets.items()
+    )
 
 
 @dataclass

@@ -17,7 +17,9 @@ from chalknet.lab.scheduler import Scheduler
 class Workshop:
     """Brings networks into memory on demand, and lets idle ones go."""
 
-    def __init__(self, archive: Archive, unwatched_seconds: float, idle_seconds: float) -> None:
+    def __init__(
+        self, archive: Archive[Network], unwatched_seconds: float, idle_seconds: float
+    ) -> None:
         self.scheduler = Scheduler()
         self._archive = archive
         self._unwatched_seconds = unwatched_seconds

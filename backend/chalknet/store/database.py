@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -15,35 +16,36 @@ FILE_NAME = "chalknet.sqlite3"
 
 metadata = sa.MetaData()
 format_version = sa.Table("format_version", metadata, sa.Column("version", sa.Integer))
-networks = sa.Table(
-    "networks",
-    metadata,
-    sa.Column("id", sa.String, primary_key=True),
-    sa.Column("key_hash", sa.String, nullable=False),
-    # The number of the network's own part. It grows with each save, so it is also the revision.
-    sa.Column("root", sa.BigInteger, nullable=False),
-    sa.Column("name", sa.String, nullable=False),
-    sa.Column("description", sa.String, nullable=False),
-    sa.Column("saved_at", sa.Double, nullable=False),
-)
-parts = sa.Table(
-    "parts",
-    metadata,
-    sa.Column("network_id", sa.ForeignKey(networks.c.id, ondelete="CASCADE"), primary_key=True),
-    sa.Column("number", sa.BigInteger, primary_key=True),
-    sa.Column("fields", sa.Text, nullable=False),
-    sa.Column("array", sa.LargeBinary),
-)
-tables = sa.Table(
-    "tables",
-    metadata,
-    sa.Column("id", sa.String, primary_key=True),
-    sa.Column("key_hash", sa.String, nullable=False),
-    sa.Column("name", sa.String, nullable=False),
-    sa.Column("description", sa.String, nullable=False),
-    sa.Column("saved_at", sa.Double, nullable=False),
-    sa.Column("content", sa.LargeBinary, nullable=False),
-)
+
+
+def _listed(name: str, own: sa.Column[Any]) -> sa.Table:
+    return sa.Table(
+        name,
+        metadata,
+        sa.Column("id", sa.String, primary_key=True),
+        sa.Column("key_hash", sa.String, nullable=False),
+        sa.Column("name", sa.String, nullable=False),
+        sa.Column("description", sa.String, nullable=False),
+        sa.Column("saved_at", sa.Double, nullable=False),
+        own,
+    )
+
+
+def _in_parts(kind: str) -> tuple[sa.Table, sa.Table]:
+    # The root is the number of the value's own part. It grows with each save, like a revision.
+    heads = _listed(f"{kind}s", sa.Column("root", sa.BigInteger, nullable=False))
+    return heads, sa.Table(
+        f"{kind}_parts",
+        metadata,
+        sa.Column("owner", sa.ForeignKey(heads.c.id, ondelete="CASCADE"), primary_key=True),
+        sa.Column("number", sa.BigInteger, primary_key=True),
+        sa.Column("fields", sa.Text, nullable=False),
+        sa.Column("array", sa.LargeBinary),
+    )
+
+
+networks, sweeps = _in_parts("network"), _in_parts("sweep")
+tables = _listed("tables", sa.Column("content", sa.LargeBinary, nullable=False))
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:

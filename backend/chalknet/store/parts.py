@@ -1,4 +1,4 @@
-"""A network as numbered parts, each some JSON and perhaps an array.
+"""A network or a sweep as numbered parts, each some JSON and perhaps an array.
 
 Runs, states and arrays never change, so each is written once. Saving a network that has trained
 a little further writes only what is new, however much data and history it carries.
@@ -22,9 +22,10 @@ from chalknet.lab.plane import Plane
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Spec
 from chalknet.lab.state import StartValues, State
+from chalknet.lab.sweeps.sweep import Sweep
 from chalknet.lab.timeline import Timeline
 
-Value: TypeAlias = Network | Run | Dataset | State | Array
+Value: TypeAlias = Network | Sweep | Run | Dataset | State | Array
 
 _FIELDS = TypeAdapter(tuple[Field, ...])
 _PLANE: TypeAdapter[Plane | None] = TypeAdapter(Plane | None)
@@ -37,9 +38,9 @@ class Part(NamedTuple):
     array: bytes | None
 
 
-def values_in(network: Network) -> Iterator[Value]:
-    """Yield everything that is stored as a part, the network itself last."""
-    for run in (network.run, *network.earlier):
+def values_in(whole: Network | Sweep) -> Iterator[Value]:
+    """Yield everything that is stored as a part, the whole last."""
+    for run in whole.runs if isinstance(whole, Sweep) else (whole.run, *whole.earlier):
         dataset = run.problem.dataset
         yield from (dataset.inputs, dataset.targets, dataset.order, dataset.axes, dataset)
         yield from (array for values in run.start_values for array in values if array is not None)
@@ -50,7 +51,7 @@ def values_in(network: Network) -> Iterator[Value]:
         if stepping.before:
             yield stepping.before
         yield run
-    yield network
+    yield whole
 
 
 def write_part(value: Value, number: Callable[[Value], int]) -> Part:
@@ -63,6 +64,15 @@ def write_part(value: Value, number: Callable[[Value], int]) -> Part:
     match value:
         case Network():
             fields = {"run": number(value.run), "earlier": [number(run) for run in value.earlier]}
+        case Sweep():
+            fields = {
+                "name": value.name,
+                "values": value.values,
+                "runs": [number(run) for run in value.runs],
+                "epochs": value.epochs,
+                "goal": value.goal,
+                "cancelled": value.cancelled,
+            }
         case Run():
             fields = {
                 "spec": value.spec.model_dump(),
@@ -132,8 +142,13 @@ class PartReader:
         """Return the network whose own part has this number."""
         fields = self._fields(number)
         earlier = tuple(self._read(run, self._run) for run in fields["earlier"])
-        network = self.values[number] = Network(self._read(fields["run"], self._run), earlier)
-        return network
+        return Network(self._read(fields["run"], self._run), earlier)
+
+    def sweep(self, number: int) -> Sweep:
+        """Return the sweep whose own part has this number."""
+        fields = self._fields(number)
+        runs = tuple(self._read(run, self._run) for run in fields.pop("runs"))
+        return Sweep(values=tuple(fields.pop("values")), runs=runs, **fields)
 
     def _read(self, number: int | None, decode: Callable[[int], Value]) -> Any:
         if number is None:

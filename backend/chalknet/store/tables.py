@@ -13,8 +13,8 @@ from chalknet.store.database import Database, tables
 from chalknet.store.summaries import Summary, list_summaries
 
 UNKNOWN = (
-    "No table has this id. If it was deleted, its networks still train on their own copy, but "
-    "their columns and split can no longer change."
+    "No table has this id. If it was deleted, or is on another server, its networks go on with "
+    "their own copy of the columns that they use."
 )
 
 

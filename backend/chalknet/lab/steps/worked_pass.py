@@ -62,7 +62,7 @@ class WorkedPass:
         self.rows = list(run.stepping.rows or ())
         chosen = chosen_rows(run)
         if chosen is None:
-            places = descent.next_batch()
+            places = descent.next_rows(problem.spec.training.batch_size)
             self.rows = problem.dataset.order[places].tolist()
             chosen = problem.x[places], problem.y[places]
         self.x, self.y = chosen

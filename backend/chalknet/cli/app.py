@@ -1,17 +1,16 @@
-"""The `chalknet` command."""
+"""The commands that start the server and list its networks."""
 
 import threading
 import webbrowser
-from pathlib import Path
-from typing import Annotated, Any, NoReturn, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import typer
 from pydantic import ValidationError
 
 from chalknet.api.settings import Settings
+from chalknet.cli import experiments
+from chalknet.cli.options import DataDir, fail
 from chalknet.lab.errors import ChalknetError
-from chalknet.store.database import FILE_NAME, Database
-from chalknet.store.networks import NetworkStore
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -21,14 +20,6 @@ Host: TypeAlias = Annotated[
 Port: TypeAlias = Annotated[
     int | None, typer.Option(help="The server's port.", show_default="8000")
 ]
-DataDir: TypeAlias = Annotated[
-    Path | None, typer.Option(help="Where networks are stored.", show_default="your data folder")
-]
-
-
-def _fail(message: str) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(1)
 
 
 def _settings(**options: Any) -> Settings:
@@ -36,7 +27,7 @@ def _settings(**options: Any) -> Settings:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
         problem = error.errors()[0]
-        _fail(f"Setting {problem['loc'][0]}: {problem['msg']}, but got {problem['input']!r}.")
+        fail(f"Setting {problem['loc'][0]}: {problem['msg']}, but got {problem['input']!r}.")
 
 
 @app.callback(invoke_without_command=True)
@@ -52,9 +43,11 @@ def serve(
     port: Port = None,
     data_dir: DataDir = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+    as_child: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
     """Start the server."""
-    from chalknet.api import server  # noqa: PLC0415  (slow to import, and `list` needs none of it)
+    # Each command imports only what it needs, since the server and the store are slow to load.
+    from chalknet.api import server  # noqa: PLC0415
 
     settings = _settings(host=host, port=port, data_dir=data_dir)
 
@@ -65,13 +58,13 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     try:
-        server.serve(settings, when_ready)
+        server.serve(settings, when_ready, as_child)
     except ChalknetError as error:
-        _fail(str(error))
+        fail(str(error))
     except KeyboardInterrupt:
         typer.echo("Stopped.")
     except SystemExit:
-        _fail(
+        fail(
             f"Could not listen at {settings.address()}. If Chalknet is running already, open "
             "that address. Otherwise choose another port: chalknet serve --port N"
         )
@@ -79,19 +72,27 @@ def serve(
 
 @app.command("list")
 def list_networks(host: Host = None, port: Port = None, data_dir: DataDir = None) -> None:
-    """Print the stored networks, with links."""
+    """Print the stored networks and sweeps, with links."""
+    from chalknet.store.database import FILE_NAME, Database  # noqa: PLC0415
+    from chalknet.store.records import network_store, sweep_store  # noqa: PLC0415
+
     settings = _settings(host=host, port=port, data_dir=data_dir)
     summaries = []
     if (settings.data_dir / FILE_NAME).exists():
         try:
             database = Database(settings.data_dir)
-            summaries = NetworkStore(database).summaries()
+            summaries += [("n", each) for each in network_store(database).summaries()]
+            summaries += [("s", each) for each in sweep_store(database).summaries()]
             database.close()
         except ChalknetError as error:
-            _fail(str(error))
-    for summary in summaries:
-        link = f"{settings.address()}/n/{summary.id}"
+            fail(str(error))
+    for page, summary in summaries:
+        link = f"{settings.address()}/{page}/{summary.id}"
         saved = f"{summary.saved_at.astimezone():%Y-%m-%d %H:%M}"
         typer.echo(f"{link}  {saved}  {summary.name}  ({summary.description})")
     if not summaries:
         typer.echo(f"No networks are stored in {settings.data_dir}.")
+
+
+app.command()(experiments.train)
+app.command()(experiments.sweep)

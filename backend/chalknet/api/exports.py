@@ -1,0 +1,93 @@
+"""Routes that take a network out of the server, and bring one in."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, NamedTuple
+
+import orjson
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
+
+from chalknet.api import examples
+from chalknet.api.dependencies import Readable, Server
+from chalknet.api.downloads import download
+from chalknet.api.networks import add
+from chalknet.api.views import NewNetwork, history_of
+from chalknet.formats.document import read_document, write_document
+from chalknet.formats.programs.set_up import write_set_up
+from chalknet.formats.spreadsheets import as_csv
+from chalknet.lab.errors import RefusedError
+from chalknet.lab.limits import Limits
+from chalknet.lab.network import Network, Run
+from chalknet.lab.spec import Model
+
+router = APIRouter(prefix="/networks", tags=["Export and import"])
+
+
+class Format(NamedTuple):
+    write: Callable[[Run], bytes | str]
+    ending: str
+    media_type: str
+
+
+class SetUp(Model):
+    """Scripts that make this network again, and train it as far."""
+
+    python: str
+    curl: str
+
+
+# These two import their libraries when first used, to keep the server's start quick and small.
+def _onnx(run: Run) -> bytes:
+    from chalknet.formats.onnx_model import write_onnx  # noqa: PLC0415
+
+    return write_onnx(run)
+
+
+def _program(library: Literal["numpy", "pytorch"], run: Run) -> str:
+    from chalknet.formats.programs.writer import write_program  # noqa: PLC0415
+
+    return write_program(run, library)
+
+
+FORMATS = {
+    "json": Format(write_document, ".json", "application/json"),
+    "onnx": Format(_onnx, ".onnx", "application/octet-stream"),
+    "numpy": Format(partial(_program, "numpy"), "-numpy.py", "text/x-python"),
+    "pytorch": Format(partial(_program, "pytorch"), "-pytorch.py", "text/x-python"),
+    "csv": Format(lambda run: as_csv(history_of(run)), "-history.csv", "text/csv"),
+}
+
+
+@router.get("/{id}/export", response_class=Response, responses=examples.FILE)
+async def export(
+    live: Readable,
+    server: Server,
+    format: Literal["json", "onnx", "numpy", "pytorch", "csv"] = "json",
+) -> Response:
+    """Download the whole network, a model or program that predicts, or as `csv` the history."""
+    run, (write, ending, media_type) = live.run, FORMATS[format]
+    return download(await server.now(write, run), run.spec.name, ending, media_type)
+
+
+@router.get("/{id}/code")
+async def code(live: Readable, request: Request) -> SetUp:
+    """Show the set-up as Python and as curl."""
+    return SetUp(**write_set_up(live.run, live.id, str(request.base_url).rstrip("/")))
+
+
+def _imported(body: bytes, limits: Limits) -> Network:
+    try:
+        return read_document(orjson.loads(body.removeprefix(b"\xef\xbb\xbf")), limits)
+    except orjson.JSONDecodeError as error:
+        raise RefusedError(f"The body is not valid JSON, or is cut short: {error}.") from error
+    except ValidationError as error:
+        placed = [each | {"loc": ("body", *each["loc"])} for each in error.errors()]
+        raise RequestValidationError(placed) from error
+
+
+@router.post("/import", status_code=201, openapi_extra=examples.IMPORT)
+async def import_network(request: Request, server: Server) -> NewNetwork:
+    """Send a document from `/export`, and get a network that goes on where that one was."""
+    return await add(server, await server.now(_imported, await request.body(), server.limits))

@@ -1,0 +1,99 @@
+"""A sweep as the API shows it."""
+
+from collections import defaultdict
+from typing import Any
+
+import orjson
+from pydantic import Field
+
+from chalknet.api.views import MetricsView, metrics_of
+from chalknet.engine.parameters import count_parameters
+from chalknet.lab.network import Divergence
+from chalknet.lab.spec import Model
+from chalknet.lab.sweeps.sweep import Status, Sweep
+
+
+class RunView(Model):
+    """One run, as far as it has come."""
+
+    values: dict[str, Any]
+    metrics: MetricsView
+    diverged: Divergence | None
+    epoch: int
+    parameters: int
+    finished: bool
+    solved: bool
+
+
+class Group(Model):
+    """The runs that differ only in their seeds."""
+
+    values: dict[str, Any]
+    runs: list[int]
+    solved: int
+
+
+class SweepView(Model):
+    """A sweep. The last field of `vary` changes fastest in `runs`."""
+
+    id: str
+    name: str
+    status: Status
+    done: int
+    total: int
+    progress: float = Field(description="The share of all the epochs that has been trained.")
+    epochs: int
+    goal: dict[str, float]
+    runs: list[RunView]
+    groups: list[Group]
+
+
+def sweep_view(sweep_id: str, sweep: Sweep) -> SweepView:
+    """Describe a sweep as it is now."""
+    runs = [
+        RunView(
+            values=dict(values),
+            metrics=metrics_of(run),
+            diverged=run.diverged,
+            epoch=run.state.epoch,
+            parameters=count_parameters(run.problem.layers),
+            finished=sweep.is_finished(run),
+            solved=sweep.is_finished(run) and sweep.is_solved(run),
+        )
+        for values, run in zip(sweep.values, sweep.runs, strict=True)
+    ]
+    members = defaultdict(list)
+    for index, values in enumerate(sweep.values):
+        shared = {path: value for path, value in values.items() if not path.endswith("seed")}
+        members[orjson.dumps(shared)].append(index)
+    return SweepView(
+        id=sweep_id,
+        name=sweep.name,
+        status=sweep.status,
+        done=sweep.done,
+        total=len(runs),
+        progress=sweep.progress,
+        epochs=sweep.epochs,
+        goal=dict(sweep.goal_for(sweep.runs[0]) if sweep.runs else sweep.goal or {}),
+        runs=runs,
+        groups=[
+            Group(values=orjson.loads(key), runs=each, solved=sum(runs[at].solved for at in each))
+            for key, each in members.items()
+        ],
+    )
+
+
+def sweep_rows(view: SweepView) -> list[dict[str, Any]]:
+    """Return a flat row for each run."""
+    return [
+        {
+            "run": index,
+            **run.values,
+            "epoch": run.epoch,
+            "parameters": run.parameters,
+            **run.metrics,
+            "solved": run.solved,
+            "diverged": run.diverged is not None,
+        }
+        for index, run in enumerate(view.runs)
+    ]

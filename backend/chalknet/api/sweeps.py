@@ -1,0 +1,159 @@
+"""Routes that train many runs side by side, and compare them."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, TypeAlias
+
+from fastapi import APIRouter, Depends, Query, Response
+from pydantic import Field
+
+from chalknet.api import examples
+from chalknet.api.dependencies import Server, require_sweep_key
+from chalknet.api.downloads import download
+from chalknet.api.networks import IdsBody, add
+from chalknet.api.sweep_views import SweepView, sweep_rows, sweep_view
+from chalknet.api.views import NewNetwork, numbers_response
+from chalknet.formats.spreadsheets import as_csv
+from chalknet.lab import picture
+from chalknet.lab.errors import NotFoundError
+from chalknet.lab.network import Network, Run
+from chalknet.lab.spec import Model, Name
+from chalknet.lab.sweeps import plan
+from chalknet.lab.sweeps.runner import LiveSweep
+from chalknet.lab.sweeps.sweep import Sweep, snapshot
+from chalknet.lab.sweeps.thumbnails import SIDE, Thumbnail, thumbnail
+from chalknet.store.summaries import Summary
+
+router = APIRouter(tags=["Sweeps"])
+KEYED = [Depends(require_sweep_key)]
+MOST_AT_ONCE = 100
+
+
+class NewSweep(Model):
+    """A sweep's id, and the key that cancels or deletes it. The key is shown only this once."""
+
+    id: str
+    key: str
+
+
+class ComparisonBody(Model):
+    """Networks to compare as they are now."""
+
+    networks: list[Name] = Field(min_length=1, max_length=MOST_AT_ONCE)
+
+
+class Curves(Model):
+    """For each run, rows of the epoch, the updates and the four metrics."""
+
+    curves: list[list[list[float | None]]]
+
+
+class Thumbnails(Model):
+    """For each run that was asked for, a small map. Networks that read images have none."""
+
+    thumbnails: list[Thumbnail | None]
+
+
+async def _opened(id: str, server: Server) -> LiveSweep:
+    return await server.sweeps.open(id)
+
+
+Opened: TypeAlias = Annotated[LiveSweep, Depends(_opened)]
+
+
+async def _run_of(server: Server, network_id: str) -> Run:
+    async with server.workshop.use(network_id) as live:
+        return live.run
+
+
+def _run_at(sweep: Sweep, index: int) -> Run:
+    if not 0 <= index < len(sweep.runs):
+        raise NotFoundError(f"There is no run {index}. This sweep has {len(sweep.runs)}, from 0.")
+    return sweep.runs[index]
+
+
+async def _add(server: Server, sweep: Sweep) -> NewSweep:
+    sweep_id, key = await server.sweeps.add(sweep)
+    return NewSweep(id=sweep_id, key=key)
+
+
+@router.post("/sweeps", status_code=202)
+async def create(server: Server, body: Annotated[plan.SweepRequest, examples.SWEEP]) -> NewSweep:
+    """Start a run for every combination of the values. `/s/{id}` shows them as they train."""
+    server.limits.check("max_waiting_sweeps", server.sweeps.unfinished + 1, "unfinished sweeps")
+    origin = await _run_of(server, body.network) if body.network else None
+    sweep = await server.now(plan.plan, body, origin, server.limits, server.tables.open)
+    return await _add(server, sweep)
+
+
+@router.post("/comparisons", status_code=201)
+async def compare(server: Server, body: Annotated[ComparisonBody, examples.COMPARISON]) -> NewSweep:
+    """Make a finished sweep out of copies of stored networks."""
+    runs: list[Run] = []
+    for network_id in body.networks:
+        runs.append(snapshot(await _run_of(server, network_id)))
+        plan.check_size(runs, server.limits)
+    values = ({"network": f"{at}. {run.spec.name}"} for at, run in enumerate(runs, start=1))
+    return await _add(server, Sweep("Saved networks", tuple(values), tuple(runs)))
+
+
+@router.post("/sweeps/summaries")
+async def summaries(server: Server, body: Annotated[IdsBody, examples.SUMMARIES]) -> list[Summary]:
+    """Describe the sweeps with these ids. Unknown ids are left out."""
+    return await server.now(server.sweep_store.summaries, body.ids)
+
+
+@router.get("/sweeps/{id}")
+async def read(id: str, live: Opened, wait: Annotated[float, Query(ge=0, le=60)] = 0) -> SweepView:
+    """Read the results so far. With `wait`, first give it that many seconds to finish."""
+    if wait and live.task:
+        await asyncio.wait([live.task], timeout=wait)
+    return sweep_view(id, live.sweep)
+
+
+@router.get("/sweeps/{id}/csv", response_class=Response, responses=examples.FILE)
+async def read_csv(id: str, live: Opened, server: Server) -> Response:
+    """Download a row for each run."""
+    sweep = live.sweep
+    content = await server.now(lambda: as_csv(sweep_rows(sweep_view(id, sweep))))
+    return download(content, sweep.name, ".csv", "text/csv")
+
+
+@router.get("/sweeps/{id}/curves", response_model=Curves)
+async def read_curves(live: Opened, server: Server) -> Response:
+    """Read each run's metrics at the epochs where it was measured."""
+    curves = [picture.chart_rows(run) for run in live.sweep.runs]
+    return await server.now(numbers_response, {"curves": curves})
+
+
+@router.get("/sweeps/{id}/thumbnails", response_model=Thumbnails)
+async def read_thumbnails(
+    live: Opened, server: Server, runs: Annotated[list[int], Query(max_length=MOST_AT_ONCE)]
+) -> Response:
+    """Draw small decision surfaces."""
+    drawn: list[Any] = []
+    for run in [_run_at(live.sweep, index) for index in runs]:
+        work = SIDE * SIDE * run.problem.work_per_row
+        drawn.append(await server.workshop.scheduler.in_turn(partial(thumbnail, run), work))
+    return numbers_response({"thumbnails": drawn})
+
+
+@router.post("/sweeps/{id}/runs/{run}/fork", status_code=201)
+async def fork(live: Opened, server: Server, run: int) -> NewNetwork:
+    """Open a run as a network of its own."""
+    return await add(server, Network(_run_at(live.sweep, run)))
+
+
+@router.post("/sweeps/{id}/cancel", dependencies=KEYED)
+async def cancel(id: str, live: Opened) -> SweepView:
+    """Stop training. What has been reached stays."""
+    await live.stop()
+    await live.edit(partial(replace, cancelled=True))
+    return sweep_view(id, live.sweep)
+
+
+@router.delete("/sweeps/{id}", status_code=204, dependencies=KEYED)
+async def delete(id: str, server: Server) -> None:
+    """Delete a sweep for good. Networks that were opened from it stay."""
+    await server.sweeps.delete(id)

@@ -1,0 +1,94 @@
+"""Calls to one server, with arrays as JSON and failures as exceptions."""
+
+import html
+import weakref
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+
+import httpx
+import numpy as np
+import orjson
+from tqdm import tqdm
+
+if TYPE_CHECKING:
+    from chalknet.client.local_server import LocalServer
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+QUIET_SECONDS = 1.0  # shorter work shows no progress bar
+
+
+class ChalknetError(Exception):
+    """The server's own message. `status` is its HTTP status, or None if no answer came."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, range | set | frozenset):
+        return list(value)
+    if hasattr(value, "detach"):  # a PyTorch tensor
+        value = value.detach().cpu()
+    if isinstance(value, PurePath) or not hasattr(value, "__array__"):
+        raise TypeError
+    array = np.asarray(value)
+    if array.dtype.kind not in "fiub" or array.ndim == 0:
+        return array.tolist()
+    # Widened, because a float32's shortest decimal form would be read as another float64.
+    exact = np.ascontiguousarray(array, np.float64 if array.dtype.kind == "f" else np.int64)
+    return orjson.Fragment(orjson.dumps(exact, option=orjson.OPT_SERIALIZE_NUMPY))
+
+
+class Connection:
+    def __init__(self, url: str, progress: bool, server: "LocalServer | None") -> None:
+        self._server = server  # it lives for as long as any network or sweep can call it
+        self.url = (url if "://" in url else f"http://{url}").rstrip("/")
+        self._progress = progress
+        self._http = httpx.Client(
+            base_url=f"{self.url}/api",
+            timeout=httpx.Timeout(None, connect=10),
+            trust_env=httpx.URL(self.url).host not in LOOPBACK,  # a proxy cannot reach those
+        )
+        weakref.finalize(self, self._http.close)  # a notebook never closes its client
+
+    def send(
+        self, method: str, path: str, body: Any = None, key: str | None = None, **query: Any
+    ) -> httpx.Response:
+        """Send bytes as they are, and any other body as JSON."""
+        if self._http.is_closed:
+            raise ChalknetError("This client has been closed. Make calls inside its `with` block.")
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        if body is not None and not isinstance(body, bytes):
+            body, headers["Content-Type"] = orjson.dumps(body, default=_plain), "application/json"
+        try:
+            answer = self._http.request(method, path, content=body, headers=headers, params=query)
+        except httpx.TransportError as error:
+            raise ChalknetError(f"No answer came from {self.url}: {error}") from error
+        if not answer.is_success:
+            try:
+                message = answer.json()["detail"]
+            except (ValueError, KeyError, TypeError):
+                message = f"{self.url} answered {answer.status_code}, and not as Chalknet does."
+            raise ChalknetError(message, answer.status_code)
+        return answer
+
+    def call(
+        self, method: str, path: str, body: Any = None, key: str | None = None, **query: Any
+    ) -> Any:
+        """Return the parsed answer."""
+        return orjson.loads(self.send(method, path, body, key, **query).content)
+
+    def progress_bar(self, total: int, unit: str) -> "tqdm[Any]":
+        return tqdm(total=total, unit=unit, delay=QUIET_SECONDS, disable=not self._progress)
+
+    def close(self) -> None:
+        self._http.close()
+        if self._server:
+            self._server.stop()
+
+
+def framed(url: str, title: str) -> str:
+    """Return the HTML with which a notebook shows a live page."""
+    size = 'style="width:100%;height:780px;border:0"'
+    return f'<iframe src="{html.escape(url)}" title="{html.escape(title)}" {size}></iframe>'

@@ -1,0 +1,41 @@
+"""A server in a process of its own, on a free loopback port, that ends when this process does."""
+
+import os
+import subprocess
+import sys
+import weakref
+from tempfile import TemporaryFile
+
+from chalknet.client.connection import ChalknetError
+
+GREETING = "Chalknet is at "
+
+
+class LocalServer:
+    def __init__(self, data_dir: str | os.PathLike[str] | None) -> None:
+        # -P keeps the user's own files, such as a random.py, from being imported instead.
+        command = [sys.executable, "-P", "-m", "chalknet", "serve", "--no-browser", "--as-child"]
+        command += ["--host", "127.0.0.1", "--port", "0"]
+        command += ["--data-dir", os.fspath(data_dir)] if data_dir else []
+        with TemporaryFile() as errors:
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,  # it ends when this closes, even if we are killed
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                start_new_session=True,  # Ctrl+C ends the user's call, and not the server
+            )
+            self.stop = weakref.finalize(self, _stop, process)
+            assert process.stdout
+            greeting = process.stdout.readline().decode()
+            if not greeting.startswith(GREETING):
+                self.stop()
+                errors.seek(0)
+                why = errors.read().decode(errors="replace").strip()
+                raise ChalknetError(f"The local server did not start: {why}")
+        self.url = greeting.removeprefix(GREETING).strip()
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    process.terminate()
+    process.communicate()

@@ -1,0 +1,61 @@
+"""Data frames and files, as the bytes and the rows that the server takes."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+
+def is_frame(value: Any) -> bool:
+    return hasattr(value, "columns") and hasattr(value, "dtypes")
+
+
+def is_file(value: Any) -> bool:
+    """Names of data sets and ids of tables have no dot and no slash."""
+    looks_like_one = isinstance(value, str) and not set(value).isdisjoint("./\\")
+    return looks_like_one or isinstance(value, os.PathLike)
+
+
+def as_upload(source: Any) -> tuple[bytes, dict[str, Any]]:
+    """Return the content, and what is known about how to read it."""
+    if isinstance(source, bytes):
+        return source, {}
+    if not is_frame(source):
+        path = Path(source).expanduser()
+        return path.read_bytes(), {"name": path.stem[:200]}
+    text = source.write_csv() if hasattr(source, "write_csv") else source.to_csv(index=False)
+    kinds = zip(source.columns, source.dtypes, strict=True)
+    categories = [str(name) for name, kind in kinds if str(kind).lower().startswith("categor")]
+    dialect = {"header": True, "separator": "comma", "decimal": "point", "encoding": "utf-8"}
+    return text.encode(), dialect | {"categories": categories}
+
+
+def as_rows(rows: Any, columns: Sequence[str] | None) -> Any:
+    """A frame's cells go by their columns' names, if the network's inputs have names."""
+    if isinstance(rows, Mapping):
+        return [rows]
+    if not is_frame(rows):
+        return rows
+    if not columns:
+        return np.asarray(rows)
+    names, wanted = [str(name) for name in rows.columns], {*map(_folded, columns)}
+    cells = {
+        name: [None if _is_missing(cell) else _as_cell(cell) for cell in rows[own].to_list()]
+        for name, own in zip(names, rows.columns, strict=True)
+        if _folded(name) in wanted
+    }
+    return [{name: column[row] for name, column in cells.items()} for row in range(len(rows))]
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split()).removesuffix(".")
+
+
+def _is_missing(cell: Any) -> bool:
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType")
+
+
+def _as_cell(cell: Any) -> Any:
+    return cell if type(cell) in (int, float, str) else str(cell)

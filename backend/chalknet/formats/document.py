@@ -1,0 +1,186 @@
+"""A network as one JSON document, from which it continues bit for bit on any server.
+
+The field names are a stored format. Changing them needs a new `VERSION` and a migration.
+"""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import orjson
+from pydantic import Field
+
+from chalknet.arrays import Array
+from chalknet.engine.optimizers import OPTIMIZERS
+from chalknet.engine.parameters import Parameters, vector_size
+from chalknet.formats.document_arrays import Numbers, finite, require, shaped, written
+from chalknet.formats.document_data import DataPart, data_part, dataset_of
+from chalknet.lab import building
+from chalknet.lab.errors import RefusedError
+from chalknet.lab.limits import Limits
+from chalknet.lab.metrics import Metrics
+from chalknet.lab.network import Divergence, Network, Run
+from chalknet.lab.plane import Plane
+from chalknet.lab.problem import Problem
+from chalknet.lab.spec import MOST_ITEMS, Model, Name, Spec, SpecRequest, Whole, one_of
+from chalknet.lab.state import StartValues, State, adapted
+from chalknet.lab.timeline import CHECKPOINT_DIGITS, Timeline
+
+FORMAT, VERSION = "chalknet", 1
+CHECKPOINT_BYTES = 16 * 2**20  # past this, only the start and the present are written
+
+
+class LayerPart(Model):
+    weights: Numbers | None
+    biases: Numbers | None
+
+
+class OptimizerPart(Model):
+    name: Annotated[str, one_of(OPTIMIZERS)]
+    updates: Whole
+    memory: list[Numbers] = Field(max_length=2)  # each laid out like the flat parameter vector
+
+
+class Moment(Model):
+    epoch: Whole
+    updates: Whole
+    next_row: Whole
+    metrics: Metrics
+    layers: list[LayerPart] = Field(max_length=MOST_ITEMS, fail_fast=True)
+    optimizer: OptimizerPart
+
+
+class Document(Moment):
+    format: Literal["chalknet"]
+    version: Literal[1]
+    spec: Spec
+    data: DataPart
+    history: Numbers  # a row holds the epoch, the updates and the four metrics
+    checkpoints: list[Moment] = Field(min_length=1, max_length=MOST_ITEMS, fail_fast=True)
+    start_values: list[LayerPart] = Field(max_length=MOST_ITEMS, fail_fast=True)
+    hand_set_start: bool
+    chosen: list[Name] = Field(max_length=100)
+    diverged: Divergence | None
+    slice: Plane | None
+
+
+def write_document(run: Run) -> bytes:
+    """Write all of a run."""
+    checkpoints = run.timeline.checkpoints
+    if sum(state.values.nbytes for state in checkpoints) > CHECKPOINT_BYTES:
+        checkpoints = checkpoints[:1]
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "spec": run.spec.model_dump(),
+        **_moment(run.problem, run.state),
+        "history": run.timeline.history,
+        "data": data_part(run.problem.dataset),
+        "start_values": [values._asdict() for values in run.start_values],
+        "hand_set_start": run.hand_set_start,
+        "chosen": sorted(run.chosen),
+        "diverged": run.diverged and run.diverged.model_dump(),
+        "slice": run.chosen_plane,
+        "checkpoints": [_moment(run.problem, state) for state in checkpoints],
+    }
+    return orjson.dumps(document, default=written)
+
+
+def _moment(problem: Problem, state: State) -> dict[str, Any]:
+    vector, *memory = state.values
+    by_layer = Parameters(problem.layers, vector).by_layer
+    return {
+        "epoch": state.epoch,
+        "updates": state.updates,
+        "next_row": state.next_row,
+        "metrics": state.metrics._asdict(),
+        "layers": [{"weights": W, "biases": b[0]} for W, b, _ in by_layer],
+        "optimizer": {
+            "name": state.optimizer,
+            "updates": state.optimizer_updates,
+            "memory": memory,
+        },
+    }
+
+
+def read_document(given: Any, limits: Limits) -> Network:
+    """Make a network from parsed JSON. Nothing in it is trusted."""
+    if not isinstance(given, dict) or given.get("format") != FORMAT:
+        raise RefusedError(
+            'Expected a document from /export?format=json, which has "format": "chalknet". '
+            "A spec goes to POST /api/networks."
+        )
+    if isinstance(version := given.get("version"), int) and version > VERSION:
+        raise RefusedError(
+            f"This document has version {version}, and this Chalknet reads up to {VERSION}. "
+            "Upgrade Chalknet."
+        )
+    document = Document.model_validate(given)
+    request = SpecRequest.model_validate(document.spec.model_dump())
+    dataset = dataset_of(document.data, document.spec.data, limits)
+    problem = building.create_on(request, document.spec.data, dataset, limits).run.problem
+
+    checkpoints = tuple(_state(each, problem) for each in document.checkpoints)
+    state = adapted(_state(document, problem), problem)
+    counts = [each.updates for each in checkpoints]
+    starts = counts[0] == checkpoints[0].epoch == checkpoints[0].next_row == 0
+    require(starts and counts == sorted(set(counts)), "checkpoints must rise from epoch 0")
+    history = shaped(document.history, "history", None, 6).astype(np.float64)
+    whole = finite(history[:, :3], "history")[:, :2]
+    in_order = not whole[0].any() and (np.diff(whole, axis=0) >= 0).all() and whole.max() < 2**53
+    require(in_order and not (whole % 1).any(), "history must rise from epoch 0")
+    require(not np.isinf(history).any(), "history must be finite")
+    run = Run(
+        problem,
+        frozenset(document.chosen),
+        _layer_values(document.start_values, problem),
+        state,
+        Timeline(history, checkpoints, CHECKPOINT_DIGITS),
+        diverged=document.diverged,
+        hand_set_start=document.hand_set_start,
+    )
+    return Network(replace(run, chosen_plane=document.slice and _plane(document.slice, problem)))
+
+
+def _layer_values(parts: list[LayerPart], problem: Problem) -> tuple[StartValues, ...]:
+    require(len(parts) == len(problem.layers), f"expected values for {len(problem.layers)} layers")
+
+    def checked(values: Array | None, what: str, *shape: int) -> Array | None:
+        return None if values is None else finite(shaped(values, what, *shape), what)
+
+    layers = []
+    for number, (part, layer) in enumerate(zip(parts, problem.layers, strict=True), start=1):
+        weights = checked(part.weights, f"layer {number} weights", layer.inputs, layer.units)
+        biases = checked(part.biases, f"layer {number} biases", layer.units)
+        unwanted = layer.bias == "none" and biases is not None and biases.any()
+        require(not unwanted, f"layer {number} has no biases, so they must be 0")
+        layers.append(StartValues(weights, biases))
+    return tuple(layers)
+
+
+def _state(moment: Moment, problem: Problem) -> State:
+    optimizer, layers = moment.optimizer, _layer_values(moment.layers, problem)
+    remembers = len(OPTIMIZERS[optimizer.name].remembers)
+    require(len(optimizer.memory) == remembers, f"{optimizer.name} has {remembers} in its memory")
+    values = np.zeros((1 + remembers, vector_size(problem.layers)), problem.spec.precision)
+    for (W, b, _), (weights, biases) in zip(
+        Parameters(problem.layers, values[0]).by_layer, layers, strict=True
+    ):
+        require(weights is not None and biases is not None, "a layer lacks weights or biases")
+        W[...], b[...] = weights, biases
+    for row, memory in zip(values[1:], optimizer.memory, strict=True):
+        row[...] = shaped(memory, "the optimizer's memory", len(row))
+    finite(values, "weights and memory")
+    counts = moment.model_dump(include={"epoch", "updates", "next_row"})
+    return State(values, moment.metrics, optimizer.name, optimizer.updates, **counts)
+
+
+def _plane(plane: Plane, problem: Problem) -> Plane:
+    dataset = problem.dataset
+    named = [*plane.inputs, *(index for index, _ in plane.moved)]
+    two = len(set(plane.inputs)) == len(plane.inputs) == 2
+    require(two and all(0 <= index < dataset.width for index in named), "slice names no two inputs")
+    for index, value in plane.moved:
+        levels = dataset.fields[index].levels if dataset.fields else ()
+        require(not levels or value in range(len(levels)), "slice holds an unknown category")
+    return plane

@@ -1,0 +1,60 @@
+"""Arrays in a document: as lists to read while they are small, and packed when they are large."""
+
+import base64
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+
+import numpy as np
+from pydantic import PlainValidator
+
+from chalknet.arrays import Array
+from chalknet.lab.errors import RefusedError
+
+MOST_LISTED = 20_000
+PACKED_TYPES = {"float64": "<f8", "float32": "<f4", "int64": "<i8", "uint8": "u1"}
+
+
+def written(array: Array) -> Any:
+    """Return the JSON for an array. In a list, NaN becomes null."""
+    if array.size <= MOST_LISTED:
+        return array.tolist()
+    name = array.dtype.name if array.dtype.name in PACKED_TYPES else "float64"
+    packed = base64.b64encode(array.astype(PACKED_TYPES[name], copy=False).tobytes())
+    return {"dtype": name, "shape": array.shape, "base64": packed.decode()}
+
+
+def _read(given: Any) -> Array:
+    try:
+        if isinstance(given, list):
+            return np.array(given, np.float64)
+        packed = base64.b64decode(given["base64"], validate=True)
+        return np.frombuffer(packed, PACKED_TYPES[given["dtype"]]).reshape(given["shape"])
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        raise ValueError("expected rows of numbers, or dtype, shape and base64") from error
+
+
+if TYPE_CHECKING:
+    Numbers: TypeAlias = Array
+else:
+    Numbers = Annotated[Any, PlainValidator(_read)]
+
+
+def require(condition: object, otherwise: str) -> None:
+    """Refuse a document whose parts do not fit together."""
+    if not condition:
+        raise RefusedError(f"The document is damaged: {otherwise}.")
+
+
+def shaped(array: Array, what: str, *shape: int | None) -> Array:
+    """Return the array if it has this shape, where None is any length but 0."""
+    fits = array.ndim == len(shape) and array.size > 0
+    fits = fits and all(
+        wanted in (None, has) for wanted, has in zip(shape, array.shape, strict=True)
+    )
+    expected = " × ".join(str(each or "some") for each in shape)
+    require(fits, f"{what} should have {expected} numbers, but the shape is {array.shape}")
+    return array
+
+
+def finite(array: Array, what: str) -> Array:
+    require(np.isfinite(array).all(), f"{what} must be finite numbers")
+    return array

@@ -1,0 +1,99 @@
+"""The data in a document: the rows as they were split, with their names and their scaling."""
+
+from dataclasses import fields
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field, StringConstraints
+
+from chalknet.data import scaling
+from chalknet.data.dataset import Dataset, Task, infer_task
+from chalknet.data.features import available_features
+from chalknet.formats.document_arrays import Numbers, finite, require, shaped
+from chalknet.lab.limits import Limits
+from chalknet.lab.spec import MOST_ITEMS, Count, DataSpec, Model, Name
+
+LARGEST = 1e151
+
+
+class DataPart(Model):
+    """The fields of a `Dataset`."""
+
+    inputs: Numbers
+    targets: Numbers
+    order: Numbers
+    train_rows: Count
+    task: Task
+    axes: Numbers
+    title: Name
+    as_given: bool
+    fields: tuple[scaling.Field, ...] = Field(max_length=MOST_ITEMS, fail_fast=True)
+    outcomes: tuple[scaling.Field, ...] = Field(max_length=MOST_ITEMS, fail_fast=True)
+    notes: tuple[Annotated[str, StringConstraints(max_length=5000)], ...] = Field(max_length=10)
+    picture: tuple[Count, Count] | None
+    image_side: Literal[8, 28] | None
+
+
+def data_part(dataset: Dataset) -> dict[str, Any]:
+    return {field.name: getattr(dataset, field.name) for field in fields(dataset)}
+
+
+def dataset_of(part: DataPart, spec: DataSpec, limits: Limits) -> Dataset:
+    """Return the data, if it is within the limits and fits together."""
+    rows, width = shaped(part.inputs, "data.inputs", None, None).shape
+    outputs = finite(shaped(part.targets, "data.targets", rows, None), "data.targets").shape[1]
+    seen = sum(len(field.levels) or 1 for field in part.fields) or width
+    limits.check("max_rows", rows, "rows")
+    limits.check("max_cells", rows * (seen + outputs), "cells of data")
+    in_order = np.sort(shaped(part.order, "data.order", rows))
+    require(np.array_equal(in_order, np.arange(rows)), "data.order must list each row once")
+    require(part.train_rows <= rows == spec.samples, f"the data has {rows:,} rows")
+    low, high = finite(shaped(part.axes, "data.axes", width, 2), "data.axes").astype(float).T
+    require((low < high).all(), "each of data.axes must rise")
+    for values in (part.inputs, part.targets, part.axes):
+        require(
+            not (np.abs(values) > np.float64(LARGEST)).any(), "a number of the data is too large"
+        )
+
+    inferred = infer_task(part.targets)
+    fits = part.task in ("regression", inferred) or (part.task, inferred) == ("binary", "classes")
+    require(fits and part.task == spec.task, f"the targets do not fit the task {spec.task}")
+    offered = [] if part.fields else available_features(width)
+    wanted = spec.features or []
+    require(set(wanted) <= set(offered) and bool(wanted) == bool(offered), "features do not fit")
+    _check_names(part, width, outputs)
+    if part.picture:
+        is_grid = (rows, width, outputs) == (part.picture[0] * part.picture[1], 2, 3)
+        require(is_grid and part.fields and part.task == "regression", "the picture does not fit")
+    if part.image_side:
+        is_image = len(part.fields) == seen == part.image_side**2
+        require(is_image, "the images do not fit")
+        finite(part.inputs, "pixels")
+    targets = part.targets.astype(np.uint8 if part.picture else np.float64, copy=False)
+    inputs = part.inputs if part.fields else part.inputs.astype(np.float64, copy=False)
+    typed: dict[str, Any] = {
+        "order": part.order.astype(np.int64),
+        "axes": np.column_stack([low, high]),
+    }
+    typed |= {"inputs": inputs, "targets": targets}
+    return Dataset(**dict(part) | typed)
+
+
+def _check_names(part: DataPart, width: int, outputs: int) -> None:
+    if not part.fields:
+        finite(part.inputs, "data.inputs")
+    require(len(part.fields) in (0, width), f"data.fields must describe {width:,} inputs")
+    for field, values in zip(part.fields, part.inputs.T, strict=False):
+        if field.levels:
+            codes = np.append(values[~np.isnan(values)], field.fill)
+            known = np.isin(codes, np.arange(len(field.levels))).all()
+            require(known, f"“{field.name[:50]}” has an unknown category")
+    for field in (*part.fields, *part.outcomes):
+        plain = not field.levels or (field.centre, field.scale) == (0.0, 1.0)
+        named = field.name and None not in field.levels
+        require(named and plain and field.scale > 0, "a column's name or scaling is wrong")
+    levels = [len(outcome.levels) for outcome in part.outcomes]
+    expected = [0] * outputs if part.task == "regression" else [max(2, outputs)]
+    one_answer = part.task != "binary" or outputs == 1
+    fits = (levels == expected and one_answer) or not (levels or part.fields)
+    require(fits, "data.outcomes do not fit the targets")

@@ -1,0 +1,62 @@
+"""Runs to compare, as a value that never changes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias
+
+from chalknet.lab.metrics import metric_names
+from chalknet.lab.network import Run, Stepping
+from chalknet.lab.training import meets
+
+Status: TypeAlias = Literal["running", "done", "cancelled"]
+SOLVED_AT = {"accuracy": 0.95, "r2": 0.9}
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Each run has the values that set it apart. Runs that were trained elsewhere need 0 epochs."""
+
+    name: str
+    values: tuple[Mapping[str, Any], ...]
+    runs: tuple[Run, ...]
+    epochs: int = 0
+    goal: Mapping[str, float] | None = None
+    cancelled: bool = False
+
+    def is_finished(self, run: Run) -> bool:
+        return run.diverged is not None or run.state.epoch >= self.epochs
+
+    @property
+    def done(self) -> int:
+        return sum(map(self.is_finished, self.runs))
+
+    @property
+    def status(self) -> Status:
+        if self.done == len(self.runs):
+            return "done"
+        return "cancelled" if self.cancelled else "running"
+
+    @property
+    def progress(self) -> float:
+        """The share of all the epochs that is behind it."""
+        shares = [1.0 if self.is_finished(r) else r.state.epoch / self.epochs for r in self.runs]
+        return sum(shares) / len(shares) if shares else 1.0
+
+    def goal_for(self, run: Run) -> Mapping[str, float]:
+        """By default, a good score on the test rows, or without any on the training rows."""
+        name = metric_names(run.problem)[2 if run.state.metrics.test_score is None else 3]
+        return self.goal or {name: SOLVED_AT[name.partition("_")[2]]}
+
+    def is_solved(self, run: Run) -> bool:
+        return not run.diverged and meets(run.problem, run.state, self.goal_for(run))
+
+    def describe(self) -> str:
+        count = f"{len(self.runs):,} run{'s' * (len(self.runs) != 1)}"
+        return f"{count} of {self.epochs:,} epochs" if self.epochs else count
+
+
+def snapshot(run: Run) -> Run:
+    """Return a run as it is now, without the checkpoints between its start and here."""
+    timeline = run.timeline.ending_at(run.state)
+    timeline = replace(timeline, checkpoints=timeline.checkpoints[:1])
+    return replace(run, timeline=timeline, stepping=Stepping())
