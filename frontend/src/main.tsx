@@ -11,6 +11,8 @@ import "./styles/practice.css";
 import "./styles/geometry.css";
 import "./styles/data.css";
 import "./styles/results.css";
+import "./styles/compare.css";
+import "./styles/export.css";
 import { start } from "./state/navigation";
 import { acceptDropsAndPastes } from "./state/ownData";
 import { App } from "./views/App";

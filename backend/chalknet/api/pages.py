@@ -13,7 +13,8 @@ STATIC = Path(__file__).parents[1] / "static"
 # The browser asks again each time, so an upgrade never meets yesterday's script.
 REVALIDATE = {"Cache-Control": "no-cache"}
 PAGE_HEADERS = REVALIDATE | {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; "
+    "img-src 'self' data:",  # a saved diagram is drawn from its own SVG
     "Referrer-Policy": "no-referrer",
 }
 

@@ -74,7 +74,7 @@ def sweep_view(sweep_id: str, sweep: Sweep) -> SweepView:
         total=len(runs),
         progress=sweep.progress,
         epochs=sweep.epochs,
-        goal=dict(sweep.goal_for(sweep.runs[0]) if sweep.runs else sweep.goal or {}),
+        goal={name: bound for run in sweep.runs for name, bound in sweep.goal_for(run).items()},
         runs=runs,
         groups=[
             Group(values=orjson.loads(key), runs=each, solved=sum(runs[at].solved for at in each))

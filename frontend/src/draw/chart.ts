@@ -12,23 +12,55 @@ const RANGES: Record<Measure, (low: number, high: number) => [number, number]> =
   r2: (low) => [Math.max(-1, Math.min(0, low)), 1],
 };
 
+export const TEST_DASH = [5, 3];
+
+/** `zoom` enlarges the type and the lines, for a picture that is saved. */
+export function axesOf(measure: Measure, palette: Palette, zoom: number): UPlot.Axis[] {
+  const font = `${11 * zoom}px ${palette.font}`;
+  const axis = { stroke: palette.muted, font, ticks: { show: false }, gap: 3 * zoom };
+  const label = measure === "accuracy" ? (value: number) => `${Math.round(value * 100)}%` : tick;
+  return [
+    {
+      ...axis,
+      size: 18 * zoom,
+      space: 50 * zoom,
+      label: "epoch",
+      labelSize: 13 * zoom,
+      labelFont: font,
+      grid: { show: false },
+      values: (_, values) => values.map((epoch) => (epoch < 1e4 ? epoch : `${epoch / 1e3}k`)),
+    },
+    {
+      ...axis,
+      size: 42 * zoom,
+      gap: 6 * zoom,
+      space: 22 * zoom,
+      grid: {
+        stroke: palette.line,
+        width: zoom,
+        filter: (chart, all, ...rest) => chart.axes[1]?.filter?.(chart, all, ...rest) ?? all,
+      },
+      // A logarithmic axis leaves out the labels that have no room.
+      values: (_, values) => values.map((value) => (value === null ? null : label(value))),
+    },
+  ];
+}
+
 interface Options {
   measure: Measure;
   palette: Palette;
+  zoom?: number;
   /** The epoch to mark, after a rewind. */
-  marked(): number | null;
-  onPoint(index: number | null): void;
+  marked?(): number | null;
+  onPoint?(index: number | null): void;
 }
 
 export function createChart(within: HTMLElement, options: Options): UPlot {
-  const { measure, palette, marked, onPoint } = options;
-  const font = `11px ${palette.font}`;
-  const axis = { stroke: palette.muted, font, ticks: { show: false }, gap: 3 };
-  const line = { width: 2, points: { show: (chart: UPlot) => chart.data[0].length < 2 } };
-  const label = measure === "accuracy" ? (value: number) => `${Math.round(value * 100)}%` : tick;
+  const { measure, palette, zoom = 1, marked, onPoint } = options;
+  const line = { width: 2 * zoom, points: { show: (chart: UPlot) => chart.data[0].length < 2 } };
 
   function drawMark(chart: UPlot) {
-    const epoch = marked();
+    const epoch = marked?.() ?? null;
     if (epoch === null) return;
     chart.ctx.fillStyle = palette.muted;
     chart.ctx.fillRect(chart.valToPos(epoch, "x", true), chart.bbox.top, 2, chart.bbox.height);
@@ -38,38 +70,20 @@ export function createChart(within: HTMLElement, options: Options): UPlot {
     {
       width: within.clientWidth,
       height: within.clientHeight,
-      padding: [8, 12, 0, 0],
+      padding: [8 * zoom, 12 * zoom, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false, y: false } },
       scales: {
         x: { time: false, range: (_, __, last) => [0, Math.max(5, last)] },
         y: { range: (_, low, high) => RANGES[measure](low, high) },
       },
-      axes: [
-        {
-          ...axis,
-          size: 18,
-          label: "epoch",
-          labelSize: 13,
-          labelFont: font,
-          grid: { show: false },
-          values: (_, values) => values.map((epoch) => (epoch < 1e4 ? epoch : `${epoch / 1e3}k`)),
-        },
-        {
-          ...axis,
-          size: 42,
-          gap: 6,
-          space: 22,
-          grid: { stroke: palette.line, width: 1 },
-          values: (_, values) => values.map(label),
-        },
-      ],
+      axes: axesOf(measure, palette, zoom),
       series: [
         {},
         { ...line, stroke: palette.ink },
-        { ...line, stroke: palette.test, dash: [5, 3] },
+        { ...line, stroke: palette.test, dash: TEST_DASH.map((length) => length * zoom) },
       ],
-      hooks: { draw: [drawMark], setCursor: [(chart) => onPoint(chart.cursor.idx ?? null)] },
+      hooks: { draw: [drawMark], setCursor: [(chart) => onPoint?.(chart.cursor.idx ?? null)] },
     },
     [[], [], []],
     within,

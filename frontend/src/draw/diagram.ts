@@ -13,16 +13,28 @@ export const weightOf = (frame: Frame, { layer, source, unit }: Weight) =>
 export const biasOf = (frame: Frame, { layer, unit }: Part) =>
   frame[`biases${layer}`]?.at(unit) ?? 0;
 
+export const thickestWeight = ({ parts }: DiagramLayout) =>
+  Math.min(7, (parts.find(({ kind }) => kind === "neuron")?.box.width ?? 0) / 10 + 0.5);
+
+export function weightLook(value: number, thickest: number, palette: Palette) {
+  const strength = Math.tanh(Math.abs(value) / 2.5);
+  return {
+    width: 0.5 + strength * (thickest - 0.5),
+    opacity: 0.4 + 0.5 * strength,
+    dash: value < 0 ? [7, 3] : [],
+    colour: value < 0 ? palette.negative : value > 0 ? palette.positive : palette.muted,
+  };
+}
+
 export function drawDiagram(
   context: Context,
-  { parts }: DiagramLayout,
+  layout: DiagramLayout,
   frame: Frame,
   pointed: Part | null,
   palette: Palette,
 ): void {
-  const weights = parts.filter((part) => part.kind === "weight");
-  const neurons = parts.filter((part) => part.kind === "neuron");
-  const thickest = Math.min(7, (neurons[0]?.box.width ?? 0) / 10 + 0.5);
+  const weights = layout.parts.filter((part) => part.kind === "weight");
+  const thickest = thickestWeight(layout);
   const isLit = (weight: Weight) =>
     pointed?.kind === "neuron"
       ? weight.layer === pointed.layer && weight.unit === pointed.unit
@@ -33,6 +45,17 @@ export function drawDiagram(
   }
   context.globalAlpha = 1;
   context.setLineDash([]);
+  drawMaps(context, layout, frame, palette);
+}
+
+/** Draw the neurons' maps, and the heat maps of wide layers. */
+export function drawMaps(
+  context: Context,
+  { parts }: DiagramLayout,
+  frame: Frame,
+  palette: Palette,
+): void {
+  const neurons = parts.filter((part) => part.kind === "neuron");
   for (const { kind, layer, box } of parts) {
     const matrix = kind === "matrix" && frame[`weights${layer}`];
     if (matrix) drawHeatMap(context, matrix, box, palette);
@@ -50,8 +73,7 @@ function drawWeight(
 ): void {
   const path = paths.get(weight) ?? new Path2D(weight.path);
   paths.set(weight, path);
-  const strength = Math.tanh(Math.abs(value) / 2.5);
-  const width = 0.5 + strength * (thickest - 0.5);
+  const { width, opacity, dash, colour } = weightLook(value, thickest, palette);
   if (lit) {
     context.globalAlpha = 1;
     context.setLineDash([]);
@@ -59,9 +81,9 @@ function drawWeight(
     context.lineWidth = width + thickest;
     context.stroke(path);
   }
-  context.globalAlpha = lit ? 1 : 0.4 + 0.5 * strength;
-  context.setLineDash(value < 0 ? [7, 3] : []);
-  context.strokeStyle = value < 0 ? palette.negative : value > 0 ? palette.positive : palette.muted;
+  context.globalAlpha = lit ? 1 : opacity;
+  context.setLineDash(dash);
+  context.strokeStyle = colour;
   context.lineWidth = width;
   context.stroke(path);
 }

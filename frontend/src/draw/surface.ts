@@ -5,12 +5,14 @@ import { bitmap, type Context, stretchGrid, traceCurve } from "./bitmap";
 import { classPixel, type Palette, signedPixel } from "./palette";
 import type { Plot } from "./plot";
 
+type Framed = Pick<Plot, "box">;
+
 const PALE = 0.5; // the map stays paler than the points on it
 
 /** Draw values from −127 to 127. With `winner`, they are how far that class leads the next. */
 export function drawMap(
   context: Context,
-  plot: Plot,
+  plot: Framed,
   values: Numbers,
   winner: Numbers | undefined,
   withBoundary: boolean,
@@ -41,9 +43,22 @@ export function drawMap(
   });
 }
 
+/** Draw the network's answers, which are sent as signed roots to keep the boundary smooth. */
+export function drawSurface(
+  context: Context,
+  plot: Framed,
+  roots: Numbers,
+  winner: Numbers | undefined,
+  withBoundary: boolean,
+  palette: Palette,
+): void {
+  const values = roots.map((root) => (root * Math.abs(root)) / 127);
+  drawMap(context, plot, values, winner, withBoundary, palette);
+}
+
 export function traceContour(
   context: Context,
-  { box }: Plot,
+  { box }: Framed,
   region: number[],
   grid: Numbers,
   level = 1e-9,
@@ -74,7 +89,7 @@ export function drawCurves(context: Context, plot: Plot, curves: Numbers, palett
   });
 }
 
-export function clipped(context: Context, { box }: Plot, draw: () => void): void {
+export function clipped(context: Context, { box }: Framed, draw: () => void): void {
   context.save();
   context.beginPath();
   context.rect(box.x, box.y, box.width, box.height);

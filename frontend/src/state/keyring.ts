@@ -17,3 +17,4 @@ export const keyring = {
   setLast: (id: string) => localStorage.setItem(LAST, id),
 };
 export const tableKeys = keysUnder("chalknet.table.");
+export const sweepKeys = keysUnder("chalknet.sweep.");

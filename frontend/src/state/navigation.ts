@@ -3,16 +3,40 @@ import { batch, signal } from "@preact/signals";
 import { ApiError, about, answer, client, type Schemas } from "../api/client";
 import { watch } from "../api/live";
 import { keyring } from "./keyring";
-import { catalog, connected, failure, key, networkId, report, show, unavailable } from "./network";
+import {
+  catalog,
+  connected,
+  failure,
+  key,
+  networkId,
+  ready,
+  report,
+  show,
+  unavailable,
+} from "./network";
 
-export const SCREENS = { train: "Train", step: "Step", landscape: "Landscape" };
+export const SCREENS = { train: "Train", step: "Step", landscape: "Landscape", compare: "Compare" };
 export type ScreenName = keyof typeof SCREENS | "practice";
 export const screen = signal<ScreenName>("train");
+/** The sweep that the Compare screen shows. */
+export const sweepId = signal<string | null>(null);
 
 let stopWatching = () => {};
 
-const addressOf = (id: string) =>
-  `/n/${id}${screen.value === "train" ? "" : `?screen=${screen.value}`}`;
+function addressOf(id: string): string {
+  const query = new URLSearchParams(screen.value === "train" ? {} : { screen: screen.value });
+  if (screen.value === "compare" && sweepId.value) query.set("sweep", sweepId.value);
+  return `/n/${id}${query.size ? `?${query}` : ""}`;
+}
+
+/** A sweep's own address needs no network. */
+export function showSweep(id: string | null): void {
+  sweepId.value = id;
+  const hasNetwork = ready.value && !unavailable.value;
+  if (hasNetwork || id)
+    history.pushState(null, "", hasNetwork ? addressOf(networkId.value) : `/s/${id}`);
+  else openLatest().catch(report);
+}
 
 export function showScreen(name: ScreenName): void {
   if (name === screen.value) return;
@@ -26,12 +50,15 @@ export function start(): void {
 }
 
 async function followAddress(): Promise<void> {
-  const named = new URLSearchParams(location.search).get("screen") ?? "";
+  const query = new URLSearchParams(location.search);
+  const sweep = location.pathname.match(/^\/s\/([^/]+)/)?.[1];
+  const named = sweep ? "compare" : (query.get("screen") ?? "");
+  sweepId.value = sweep ?? query.get("sweep");
   screen.value = [...Object.keys(SCREENS), "practice"].includes(named)
     ? (named as ScreenName)
     : "train";
   try {
-    await Promise.all([loadCatalog(), openAddressed()]);
+    await Promise.all([loadCatalog(), sweep || openAddressed()]);
   } catch (error) {
     unavailable.value = (error as Error).message;
   }
@@ -97,7 +124,7 @@ export function open(id: string, entry: "push" | "replace" = "push"): void {
   });
 }
 
-function adopt(created: Schemas["NewNetwork"], entry: "push" | "replace"): void {
+export function adopt(created: Schemas["NewNetwork"], entry: "push" | "replace"): void {
   keyring.keep(created.id, created.key);
   open(created.id, entry);
 }
@@ -113,6 +140,11 @@ export async function createFrom(body: Schemas["SpecRequest"]): Promise<void> {
 
 export async function copyNetwork(): Promise<void> {
   adopt(await answer(client.POST("/api/networks/{id}/fork", about(networkId.value))), "push");
+}
+
+export async function importNetwork(file: File): Promise<void> {
+  const call = { body: {}, bodySerializer: () => file };
+  adopt(await answer(client.POST("/api/networks/import", call)), "push");
 }
 
 export async function renameNetwork(id: string, name: string): Promise<void> {

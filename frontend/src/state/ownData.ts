@@ -1,5 +1,7 @@
 // The dialog for the user's own data: whether it is open, and what it was opened with.
 import { signal } from "@preact/signals";
+import { importNetwork } from "./navigation";
+import { report } from "./network";
 
 export type Offer =
   | { tab: "table"; file?: File; pasted?: string }
@@ -13,7 +15,7 @@ export function openOwnData(opened: Offer | null): void {
   offer.value = opened;
 }
 
-/** A file that is dropped anywhere on the page, or cells that are pasted, open the dialog. */
+/** A dropped table or pasted cells open the dialog. A dropped Chalknet file is imported. */
 export function acceptDropsAndPastes(): void {
   addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
@@ -22,7 +24,8 @@ export function acceptDropsAndPastes(): void {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    openOwnData({ tab: "table", file });
+    if (/\.json$/i.test(file.name)) importNetwork(file).catch(report);
+    else openOwnData({ tab: "table", file });
   });
   addEventListener("paste", ({ target, clipboardData }) => {
     if ((target as Element).closest?.("input, textarea")) return;

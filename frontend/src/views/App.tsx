@@ -1,5 +1,5 @@
-import { createNetwork, screen } from "../state/navigation";
-import { connected, networkId, ready, report, unavailable } from "../state/network";
+import { createNetwork, screen, sweepId } from "../state/navigation";
+import { catalog, connected, networkId, ready, report, unavailable } from "../state/network";
 import { offer } from "../state/ownData";
 import { Button } from "./controls/Button";
 import { HelpTip } from "./controls/HelpTip";
@@ -14,9 +14,13 @@ const LATER_SCREENS = {
   landscape: later("LandscapeScreen"),
 };
 
+const CompareScreen = later("CompareScreen");
 const OwnData = later("OwnData");
 
 function Screen() {
+  // A sweep outlives the network that it began from, and may have had none.
+  const showsSweep = screen.value === "compare" && sweepId.value !== null;
+  if (showsSweep && catalog.value) return <CompareScreen />;
   if (unavailable.value) {
     return (
       <main class="empty panel">
@@ -32,6 +36,7 @@ function Screen() {
       </main>
     );
   }
+  if (screen.value === "compare") return ready.value ? <CompareScreen /> : null;
   const Shown = screen.value === "train" ? TrainScreen : LATER_SCREENS[screen.value];
   if (ready.value) return <Shown key={networkId.value} />;
   return <main class="empty">{connected.value ? "" : "Waiting for the server…"}</main>;

@@ -6,6 +6,7 @@ import { dark, toggleTheme } from "../state/theme";
 import { Button, Icon } from "./controls/Button";
 import { TextInput } from "./controls/Fields";
 import { Menu } from "./controls/Floating";
+import { later } from "./later";
 import { MyNetworks } from "./MyNetworks";
 import { Share } from "./Share";
 
@@ -13,7 +14,9 @@ const SCREEN_HELP: Record<string, string> = {
   train: "Shape a network and watch it learn.",
   step: "Go through one update, number by number.",
   landscape: "See the cost as hills and valleys, and the way that training took.",
+  compare: "Train many variants side by side.",
 };
+const ExportMenu = later("ExportMenu");
 
 function NetworkName() {
   useSignalEffect(() => {
@@ -59,6 +62,20 @@ export function Header() {
             help="Get a link for others to watch."
           >
             {() => <Share />}
+          </Menu>
+        )}
+        {ready.value && !unavailable.value && (
+          <Menu
+            label="Export"
+            face="Export"
+            placement="bottom-end"
+            help="Save this network as a file, a program or a picture."
+          >
+            {() => (
+              <div class="export-menu">
+                <ExportMenu />
+              </div>
+            )}
           </Menu>
         )}
         <Menu

@@ -1,9 +1,10 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Schemas } from "../api/client";
 import {
   copyNetwork,
   createNetwork,
   deleteNetwork,
+  importNetwork,
   myNetworks,
   open,
   renameNetwork,
@@ -68,6 +69,7 @@ function Row({ summary: { id, name, description, saved_at }, close, change }: Ro
 export function MyNetworks({ close }: { close(): void }) {
   const [summaries, setSummaries] = useState<Summary[] | null>(null);
   useEffect(() => void myNetworks().then(setSummaries, report), []);
+  const picker = useRef<HTMLInputElement>(null);
   const change = (work: Promise<void>) => work.then(myNetworks).then(setSummaries, report);
 
   return (
@@ -88,6 +90,23 @@ export function MyNetworks({ close }: { close(): void }) {
         >
           New network
         </Button>
+        <Button
+          help="Open a Chalknet file that was exported, here or elsewhere."
+          onClick={() => picker.current?.click()}
+        >
+          Import
+        </Button>
+        <input
+          ref={picker}
+          hidden
+          type="file"
+          accept=".json"
+          onChange={({ currentTarget }) => {
+            const file = currentTarget.files?.[0];
+            currentTarget.value = "";
+            if (file) importNetwork(file).then(close, report);
+          }}
+        />
       </div>
       {summaries?.length === 0 && <p class="note">This browser has no networks of its own yet.</p>}
       <ul>

@@ -1,10 +1,8 @@
-import { useState } from "preact/hooks";
 import { networkId, spec } from "../state/network";
-import { Button } from "./controls/Button";
+import { CopyButton } from "./controls/CopyButton";
 
 /** The view-only link, and what it gives away. */
 export function Share() {
-  const [copied, setCopied] = useState(false);
   const link = `${location.origin}/n/${networkId.value}`;
   return (
     <div class="form share">
@@ -17,14 +15,7 @@ export function Share() {
           value={link}
           onFocus={(event) => event.currentTarget.select()}
         />
-        {navigator.clipboard && (
-          <Button
-            help="Put the link on the clipboard."
-            onClick={() => navigator.clipboard.writeText(link).then(() => setCopied(true))}
-          >
-            {copied ? "Copied" : "Copy"}
-          </Button>
-        )}
+        <CopyButton text={link} help="Put the link on the clipboard." />
       </div>
       <p>
         Whoever has it can watch and copy this network, but not change it.{" "}

@@ -1,6 +1,9 @@
 // Views that a first visit does not need. They are fetched together: one file each would split the
 // code that they share with the first screen into dozens of requests.
+
+export { CompareScreen } from "./compare/CompareScreen";
 export { OwnData } from "./data/OwnData";
+export { ExportMenu } from "./export/ExportMenu";
 export { LandscapeScreen } from "./landscape/LandscapeScreen";
 export { PracticeScreen } from "./practice/PracticeScreen";
 export { DigitPad } from "./results/DigitPad";

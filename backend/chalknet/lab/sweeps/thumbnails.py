@@ -21,7 +21,7 @@ class Thumbnail(Model):
     painting: list[list[int]] | None = None
     curve: list[float] | None = Field(None, description="For one input: heights from 0 to 1.")
     is_number: bool
-    points: list[tuple[float, float, int]] = Field(description="Across and up, 0 to 1; the class.")
+    points: list[list[float]] = Field(description="Across and up, 0 to 1; the class.")
 
 
 def thumbnail(run: Run) -> dict[str, Any] | None:

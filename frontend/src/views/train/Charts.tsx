@@ -7,13 +7,23 @@ import { palette } from "../../state/theme";
 import { useSize } from "../controls/useSize";
 
 // The history's columns are the epoch, the updates, and then train and test for loss and score.
-const MEASURES = {
+export const MEASURES = {
   loss: { title: "Loss", column: 2, format: decimal },
   accuracy: { title: "Accuracy", column: 4, format: percent },
   r2: { title: "R²", column: 4, format: decimal },
 };
-const score = computed(() => (spec.value.data.task === "regression" ? "r2" : "accuracy"));
+export const score = computed(() => (spec.value.data.task === "regression" ? "r2" : "accuracy"));
 const orGap = (value: number) => (Number.isNaN(value) ? null : value);
+
+/** The epochs, and the training and the test line. */
+export function linesOf(measure: Measure): [number[], ...(number | null)[][]] {
+  const { history } = frame.value;
+  const { column } = MEASURES[measure];
+  return [
+    history.column(0),
+    ...[column, column + 1].map((each) => history.column(each).map(orGap)),
+  ];
+}
 
 function Readout({ measure, pointed }: { measure: Measure; pointed: Signal<number | null> }) {
   const { title, column, format } = MEASURES[measure];
@@ -57,7 +67,6 @@ function Chart({ measure }: { measure: Measure }) {
 
   useLayoutEffect(() => {
     if (!ref.current) return;
-    const { column } = MEASURES[measure];
     const chart = createChart(ref.current, {
       measure,
       palette: colours,
@@ -67,11 +76,7 @@ function Chart({ measure }: { measure: Measure }) {
       },
     });
     const stopSizing = effect(() => chart.setSize(size.value));
-    const stopDrawing = effect(() => {
-      const { history } = frame.value;
-      const lines = [column, column + 1].map((each) => history.column(each).map(orGap));
-      chart.setData([history.column(0), ...lines]);
-    });
+    const stopDrawing = effect(() => chart.setData(linesOf(measure)));
     return () => {
       stopSizing();
       stopDrawing();

@@ -3,7 +3,7 @@ import { useCallback, useRef } from "preact/hooks";
 import { type Context, colourBitmap, stretchGrid } from "../../draw/bitmap";
 import { amount, decimal } from "../../draw/format";
 import { axisLevels, drawAxes, drawPoints, inputNames, Plot, type Range } from "../../draw/plot";
-import { drawCurves, drawMap } from "../../draw/surface";
+import { drawCurves, drawMap, drawSurface } from "../../draw/surface";
 import { tool } from "../../state/drawing";
 import { frame, scene, spec } from "../../state/network";
 import { enlarged, enlargedValues, prediction, shownOutput, spot } from "../../state/pointer";
@@ -37,7 +37,7 @@ const markedOutput = computed(() => {
   return neuron && isOutput(neuron.layer) ? neuron.unit : shownOutput.value;
 });
 
-function drawAnswer(context: Context, plot: Plot): void {
+export function drawAnswer(context: Context, plot: Plot): void {
   const { surface, winner, curves, painting } = frame.value;
   const neuron = neuronView.value;
   const colours = palette.value;
@@ -48,10 +48,14 @@ function drawAnswer(context: Context, plot: Plot): void {
     const map = values.map((value) => ((value - centre) / scale) * 127);
     drawMap(context, plot, map, undefined, withBoundary, colours);
   } else if (painting) stretchGrid(context, colourBitmap(painting), plot.box);
-  else if (surface) {
-    const map = surface.map((root) => (root * Math.abs(root)) / 127);
-    drawMap(context, plot, map, winner, !isRegression.value, colours);
-  }
+  else if (surface) drawSurface(context, plot, surface, winner, !isRegression.value, colours);
+}
+
+export function drawData(context: Context, plot: Plot): void {
+  const [data, colours] = [scene.value, palette.value];
+  drawAxes(context, plot, inputNames(data), colours, axisLevels(data));
+  if (!data.picture)
+    drawPoints(context, plot, data, isRegression.value, markedOutput.value, colours);
 }
 
 function Prediction() {
@@ -130,15 +134,7 @@ export function OutputPlot() {
   });
   const penAt = useRef<Place | null>(null);
   const drawBehind = useCallback((context: Context) => drawAnswer(context, plot.value), [plot]);
-  const drawData = useCallback(
-    (context: Context) => {
-      const [data, colours] = [scene.value, palette.value];
-      drawAxes(context, plot.value, inputNames(data), colours, axisLevels(data));
-      if (!data.picture)
-        drawPoints(context, plot.value, data, isRegression.value, markedOutput.value, colours);
-    },
-    [plot],
-  );
+  const drawInFront = useCallback((context: Context) => drawData(context, plot.value), [plot]);
 
   function pointAt(x: number, y: number) {
     const { axes, fields } = scene.value;
@@ -197,7 +193,7 @@ export function OutputPlot() {
       onKeyDown={press}
     >
       <Canvas {...size.value} draw={drawBehind} />
-      <Canvas {...size.value} draw={drawData} />
+      <Canvas {...size.value} draw={drawInFront} />
       {tool.value === null && <DecisionLine plot={plot.value} />}
       <Spot plot={plot.value} within={ref.current} />
     </div>

@@ -1,0 +1,101 @@
+// Sweeps: starting them, following the one that is shown, and those that this browser has made.
+import { effect, signal } from "@preact/signals";
+import { ApiError, about, answer, client, type Schemas } from "../api/client";
+import { sweepKeys } from "./keyring";
+import { adopt, screen, showSweep, sweepId } from "./navigation";
+import { failure, networkId } from "./network";
+
+export type Sweep = Schemas["SweepView"];
+export type Vary = Record<string, unknown[]>;
+export type Curve = (number | null)[][];
+
+const WAIT_SECONDS = 0.3;
+const RETRY_MS = 1000;
+
+export const shown = signal<{ sweep: Sweep; curves: Curve[] } | null>(null);
+/** Why the sweep in the address cannot be shown. */
+export const missing = signal<string | null>(null);
+export const mySweeps = signal<Schemas["Summary"][]>([]);
+
+const rest = (ms: number) => new Promise((done) => setTimeout(done, ms));
+
+async function follow(id: string, signal: AbortSignal): Promise<void> {
+  for (let wait = 0; !signal.aborted; wait = WAIT_SECONDS) {
+    try {
+      const params = { path: { id }, query: { wait } };
+      const sweep = await answer(client.GET("/api/sweeps/{id}", { params, signal }));
+      const began = performance.now();
+      const { curves } = await answer(client.GET("/api/sweeps/{id}/curves", about(id)));
+      if (signal.aborted) return;
+      shown.value = { sweep, curves };
+      missing.value = null;
+      if (sweep.status !== "running") return;
+      // Watching a large sweep must not take more of the server than training it.
+      await rest(3 * (performance.now() - began));
+    } catch (error) {
+      if (signal.aborted) return;
+      missing.value = (error as Error).message;
+      if (error instanceof ApiError && error.status === 404) return;
+      await rest(RETRY_MS);
+    }
+  }
+}
+
+effect(() => {
+  const id = screen.value === "compare" && sweepId.value;
+  shown.value = missing.value = null;
+  if (!id) return;
+  const following = new AbortController();
+  follow(id, following.signal);
+  return () => following.abort();
+});
+
+export async function loadMySweeps(): Promise<void> {
+  const body = { ids: sweepKeys.ids() };
+  mySweeps.value = body.ids.length
+    ? await answer(client.POST("/api/sweeps/summaries", { body }))
+    : [];
+}
+
+function keepAndShow({ id, key }: Schemas["NewSweep"]): Promise<void> {
+  failure.value = null;
+  sweepKeys.keep(id, key);
+  showSweep(id);
+  return loadMySweeps();
+}
+
+/** Vary the open network's set-up. */
+export async function startSweep(name: string | null, vary: Vary, epochs: number): Promise<void> {
+  const body = { name, network: networkId.value, vary, epochs };
+  await keepAndShow(await answer(client.POST("/api/sweeps", { body })));
+}
+
+export async function compareNetworks(networks: string[]): Promise<void> {
+  await keepAndShow(await answer(client.POST("/api/comparisons", { body: { networks } })));
+}
+
+export const cancelSweep = (id: string) =>
+  answer(client.POST("/api/sweeps/{id}/cancel", about(id, sweepKeys.keyOf(id))));
+
+export async function deleteSweep(id: string): Promise<void> {
+  await answer(client.DELETE("/api/sweeps/{id}", about(id, sweepKeys.keyOf(id))));
+  sweepKeys.forget(id);
+  showSweep(null);
+  await loadMySweeps();
+}
+
+export async function openRun(id: string, run: number): Promise<void> {
+  const call = { params: { path: { id, run } } };
+  const created = await answer(client.POST("/api/sweeps/{id}/runs/{run}/fork", call));
+  screen.value = "train";
+  adopt(created, "push");
+}
+
+export async function loadThumbnails(id: string, runs: number[]) {
+  const params = { path: { id }, query: { runs } };
+  const { thumbnails } = await answer(client.GET("/api/sweeps/{id}/thumbnails", { params }));
+  return new Map(runs.map((run, at) => [run, thumbnails[at]]));
+}
+
+export const sweepCsv = (id: string) =>
+  answer(client.GET("/api/sweeps/{id}/csv", { ...about(id), parseAs: "blob" }));

@@ -1,0 +1,85 @@
+import { signal } from "@preact/signals";
+import { range } from "d3-array";
+import { catalog, report, spec } from "../../state/network";
+import { startSweep, type Vary } from "../../state/sweeps";
+import { Button } from "../controls/Button";
+import { NumberField } from "../controls/Fields";
+import { Menu } from "../controls/Floating";
+import { CustomGrid } from "./CustomGrid";
+import { QUESTIONS } from "./questions";
+import { SavedNetworks } from "./SavedNetworks";
+
+const pickedEpochs = signal<number | null>(null);
+const seeds = signal(6);
+const starting = signal(false);
+
+export function AskPanel() {
+  const { name, layers, seed, data } = spec.value;
+  // An epoch over thousands of rows is many updates already, and slow.
+  const epochs = pickedEpochs.value ?? (data.samples > 1500 ? 10 : 200);
+
+  async function run(question: string | null, vary: Vary, moreSeeds = 1) {
+    if (starting.value) return;
+    starting.value = true;
+    const title = question && `${question} ${name}`.slice(0, 200);
+    const all = { ...vary, seed: range(seed, seed + seeds.value * moreSeeds) };
+    await startSweep(title, all, epochs).finally(() => {
+      starting.value = false;
+    });
+  }
+
+  return (
+    <section class="panel ask" aria-label="Questions">
+      <h2>Ask a question</h2>
+      <div class="ready-questions">
+        {QUESTIONS.map((question) => {
+          const lacksLayer = question.needsHiddenLayer && layers.length === 1;
+          const ask = () =>
+            run(question.name, question.vary(spec.value, catalog.value), question.moreSeeds);
+          return (
+            <Button
+              key={question.name}
+              help={lacksLayer ? "Add a hidden layer on the Train screen first." : question.help}
+              spent={lacksLayer || starting.value}
+              onClick={() => lacksLayer || ask().catch(report)}
+            >
+              {question.name}
+            </Button>
+          );
+        })}
+        <Menu
+          label="Custom grid"
+          face="Custom grid…"
+          placement="right-start"
+          help="Choose the settings and their values yourself."
+        >
+          {(close) => <CustomGrid run={(vary) => run(null, vary).then(close)} />}
+        </Menu>
+        <Menu
+          label="Saved networks"
+          face="Saved networks…"
+          placement="right-start"
+          help="Put some of My networks side by side."
+        >
+          {(close) => <SavedNetworks close={close} />}
+        </Menu>
+      </div>
+      <NumberField
+        label="Epochs"
+        help="How long each run trains, from fresh start weights."
+        {...{ value: epochs, min: 1, step: 10 }}
+        onChange={(to) => {
+          pickedEpochs.value = to;
+        }}
+      />
+      <NumberField
+        label="Seeds"
+        help="How often each setting is tried, each time from other start weights."
+        {...{ value: seeds.value, min: 1, max: 250, step: 1 }}
+        onChange={(to) => {
+          seeds.value = to;
+        }}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,79 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { showSweep, sweepId } from "../../state/navigation";
+import { catalog, ready, report, unavailable } from "../../state/network";
+import { type Curve, loadMySweeps, missing, mySweeps, type Sweep, shown } from "../../state/sweeps";
+import { Button } from "../controls/Button";
+import { AskPanel } from "./AskPanel";
+import { columnsOf, GroupTable, type Order, sorted } from "./GroupTable";
+import { SpreadChart } from "./SpreadChart";
+import { Surfaces } from "./Surfaces";
+import { SweepHeader } from "./SweepHeader";
+import { measuresOf, rowsOf } from "./summary";
+
+const MOST_LINES = 10;
+
+function Results({ sweep, curves }: { sweep: Sweep; curves: Curve[] }) {
+  const [order, setOrder] = useState<Order>(null);
+  const [pointed, setPointed] = useState<number | null>(null);
+  const unsorted = useMemo(() => rowsOf(sweep, catalog.value), [sweep]);
+  const measures = measuresOf(sweep);
+  const columns = columnsOf(unsorted, measures);
+  const rows = sorted(unsorted, columns, order);
+  // While every row has a line, sorting leaves their colours alone.
+  const drawn = rows.length > MOST_LINES ? rows.slice(0, MOST_LINES) : unsorted;
+  return (
+    <div class="sweep">
+      <SweepHeader sweep={sweep} />
+      <SpreadChart {...{ sweep, curves, drawn, measures }} pointed={unsorted[pointed ?? -1]} />
+      <GroupTable {...{ rows, drawn, columns, order }} onOrder={setOrder} onPoint={setPointed} />
+      <Surfaces {...{ sweep, rows, drawn, measures }} />
+    </div>
+  );
+}
+
+function Earlier() {
+  useEffect(() => void loadMySweeps().catch(report), []);
+  if (mySweeps.value.length === 0) return null;
+  return (
+    <section class="panel earlier" aria-label="Earlier results">
+      <h2>Earlier results</h2>
+      {mySweeps.value.map(({ id, name, description }) => (
+        <Button
+          key={id}
+          class="quiet"
+          help="Show these results again."
+          pressed={id === sweepId.value}
+          onClick={() => showSweep(id)}
+        >
+          {name} <small>{description}</small>
+        </Button>
+      ))}
+    </section>
+  );
+}
+
+function Waiting() {
+  if (sweepId.value && !missing.value) return <div />;
+  return (
+    <div class="empty">
+      <h2>{missing.value ? "These results cannot be opened" : "One run can be luck"}</h2>
+      <p>
+        {missing.value ??
+          "Pick a question. Each setting is trained from several seeds, and your network stays as it is."}
+      </p>
+    </div>
+  );
+}
+
+export function CompareScreen() {
+  const results = shown.value;
+  return (
+    <main class="compare">
+      <div class="compare-side">
+        {ready.value && !unavailable.value && <AskPanel />}
+        <Earlier />
+      </div>
+      {results ? <Results key={results.sweep.id} {...results} /> : <Waiting />}
+    </main>
+  );
+}

@@ -1,0 +1,49 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Schemas } from "../../api/client";
+import { myNetworks } from "../../state/navigation";
+import { report } from "../../state/network";
+import { compareNetworks } from "../../state/sweeps";
+import { Button } from "../controls/Button";
+import { useAttempt } from "../data/useAttempt";
+
+/** Choose among this browser's networks, to compare them as they are. */
+export function SavedNetworks({ close }: { close(): void }) {
+  const [networks, setNetworks] = useState<Schemas["Summary"][] | null>(null);
+  const [ticked, setTicked] = useState<string[]>([]);
+  const { attempt, busy, failure } = useAttempt();
+  useEffect(() => void myNetworks().then(setNetworks, report), []);
+  const toggle = (id: string) =>
+    setTicked(ticked.includes(id) ? ticked.filter((each) => each !== id) : [...ticked, id]);
+
+  return (
+    <div class="form saved-networks">
+      <h3>Tick two or more</h3>
+      {networks && networks.length < 2 && (
+        <p class="note">Make or copy another network under My networks first.</p>
+      )}
+      {networks?.map(({ id, name, description }) => (
+        <label key={id}>
+          <input
+            type="checkbox"
+            aria-description="Include this network."
+            checked={ticked.includes(id)}
+            onChange={() => toggle(id)}
+          />
+          <span>
+            {name} <span class="note">{description}</span>
+          </span>
+        </label>
+      ))}
+      {failure}
+      <Button
+        class="primary"
+        help="Show these networks side by side, as far as each has trained."
+        disabled={ticked.length < 2}
+        spent={busy}
+        onClick={() => busy || attempt(() => compareNetworks(ticked).then(close))}
+      >
+        Compare them
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { effect } from "@preact/signals";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { createSpreadChart, lookOf } from "../../draw/spreadChart";
+import { report } from "../../state/network";
+import type { Curve, Sweep } from "../../state/sweeps";
+import { palette } from "../../state/theme";
+import { Button } from "../controls/Button";
+import { Select } from "../controls/Fields";
+import { useSize } from "../controls/useSize";
+import { chartsPng } from "../export/chartsPng";
+import { save } from "../export/files";
+import { has, type Measure, type Row, spreadOf } from "./summary";
+
+interface Props {
+  sweep: Sweep;
+  curves: Curve[];
+  /** The rows that get a line, in the order of their colours. */
+  drawn: Row[];
+  measures: Measure[];
+  pointed: Row | undefined;
+}
+
+export function SpreadChart({ sweep, curves, drawn, measures, pointed }: Props) {
+  const [ref, size] = useSize();
+  const [picked, setPicked] = useState("test_loss");
+  const measure = measures.find(({ name }) => name === picked) ?? (measures[0] as Measure);
+  const colours = palette.value;
+  const lit = drawn.some((row) => row === pointed) ? pointed : undefined;
+
+  function linesOf(rows: Row[]) {
+    return rows.map((row, place) => {
+      const measured = row.runs.filter((at) => sweep.runs[at] && has(sweep.runs[at], measure));
+      return {
+        ...lookOf(place, colours),
+        label: row.label,
+        faint: Boolean(lit && lit !== row),
+        spread: spreadOf(
+          measured.map((at) => curves[at] ?? []),
+          measure,
+        ),
+      };
+    });
+  }
+
+  useLayoutEffect(() => {
+    if (!ref.current) return;
+    const chart = createSpreadChart(ref.current, linesOf(drawn), measure.kind, colours);
+    const stopSizing = effect(() => chart.setSize(size.value));
+    return () => {
+      stopSizing();
+      chart.destroy();
+    };
+  });
+
+  function savePicture() {
+    const legend = linesOf(drawn);
+    const create = (within: HTMLElement, zoom: number) =>
+      createSpreadChart(within, legend, measure.kind, colours, zoom);
+    const title = `${sweep.name} · ${measure.label}`;
+    return save(chartsPng([{ title, legend, create }], colours), `${sweep.name}.png`);
+  }
+
+  return (
+    <section class="panel spread-chart" aria-label="Curves">
+      <div class="row">
+        <Select
+          label="Measure"
+          help="What the curves show."
+          value={measure.name}
+          choices={measures}
+          onChange={setPicked}
+        />
+        <Button
+          class="quiet"
+          label="Save the curves as PNG"
+          help="Save this chart with its legend, for slides and reports."
+          onClick={() => savePicture().catch(report)}
+        >
+          PNG
+        </Button>
+      </div>
+      <div class="chart-area" ref={ref} />
+      <p class="note">
+        {drawn.some(({ runs }) => runs.length > 1) && "Line: the median seed. Band: all seeds. "}
+        {drawn.length < sweep.groups.length && `The table's first ${drawn.length} rows.`}
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,127 @@
+import { groups } from "d3-array";
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import type { Schemas } from "../../api/client";
+import type { Context } from "../../draw/bitmap";
+import { count } from "../../draw/format";
+import { drawThumbnail } from "../../draw/thumbnail";
+import { report } from "../../state/network";
+import { loadThumbnails, openRun, type Sweep } from "../../state/sweeps";
+import { palette } from "../../state/theme";
+import { Button } from "../controls/Button";
+import { Canvas } from "../controls/Canvas";
+import { Swatch } from "./GroupTable";
+import { has, type Measure, type Row, written } from "./summary";
+
+type Thumbnail = Schemas["Thumbnail"];
+const PER_PAGE = 96;
+const SIDE = 74;
+
+function SmallMap({ thumbnail }: { thumbnail: Thumbnail | undefined }) {
+  const draw = useCallback(
+    (context: Context) => thumbnail && drawThumbnail(context, thumbnail, SIDE, palette.value),
+    [thumbnail],
+  );
+  return <Canvas width={SIDE} height={SIDE} draw={draw} />;
+}
+
+/** The maps of some runs, fetched again as the sweep goes on, one call at a time. */
+function useThumbnails(sweep: Sweep, runs: number[]) {
+  const [maps, setMaps] = useState(new Map<number, Thumbnail | null | undefined>());
+  const calls = useRef(Promise.resolve());
+  const wanted = runs.join();
+  useEffect(() => {
+    let outdated = false;
+    calls.current = calls.current.then(async () => {
+      if (outdated || !wanted) return;
+      const loading = loadThumbnails(sweep.id, wanted.split(",").map(Number));
+      await loading.then(setMaps, (error) => outdated || report(error));
+    });
+    return () => {
+      outdated = true;
+    };
+  }, [sweep, wanted]);
+  return maps;
+}
+
+interface Props {
+  sweep: Sweep;
+  rows: Row[];
+  drawn: Row[];
+  measures: Measure[];
+}
+
+export function Surfaces({ sweep, rows, drawn, measures }: Props) {
+  const [first, setFirst] = useState(0);
+  const all = rows.flatMap((row) => row.runs.map((index) => ({ row, index })));
+  const page = all.slice(first, first + PER_PAGE);
+  const maps = useThumbnails(
+    sweep,
+    page.map(({ index }) => index),
+  );
+
+  function tile(index: number, row: Row) {
+    const run = sweep.runs[index];
+    if (!run) return null;
+    const score = measures.findLast((measure) => has(run, measure));
+    const result = run.diverged ? "blew up" : score && written(run.metrics[score.name], score);
+    const seeds = Object.entries(run.values).filter(([path]) => !(path in row.values));
+    const name = [row.label, ...seeds.map((seed) => seed.join(" "))].join(", ");
+    const thumbnail = maps.get(index);
+    return (
+      <Button
+        key={index}
+        class={run.diverged ? "run-tile danger" : "run-tile"}
+        label={`${name}: ${result}${run.solved ? ", solved" : ""}`}
+        help={`${name}, at epoch ${count(run.epoch)}. Click to open it as a network of its own.`}
+        onClick={() => openRun(sweep.id, index).catch(report)}
+      >
+        {thumbnail !== null && <SmallMap thumbnail={thumbnail} />}
+        <span>
+          {result}
+          {run.solved && <b> ✓</b>}
+        </span>
+      </Button>
+    );
+  }
+
+  return (
+    <section class="panel surfaces" aria-label="Runs">
+      <div class="row">
+        <h2>
+          Every run <span class="note">Click one to open it as a network.</span>
+        </h2>
+        {all.length > PER_PAGE && (
+          <>
+            <span class="note">
+              {first + 1}–{count(first + page.length)} of {count(all.length)}
+            </span>
+            <Button
+              help="Show the runs before these."
+              spent={first === 0}
+              onClick={() => setFirst(Math.max(0, first - PER_PAGE))}
+            >
+              Previous
+            </Button>
+            <Button
+              help="Show the runs after these."
+              spent={first + PER_PAGE >= all.length}
+              onClick={() => first + PER_PAGE < all.length && setFirst(first + PER_PAGE)}
+            >
+              Next
+            </Button>
+          </>
+        )}
+      </div>
+      <div class="run-groups">
+        {groups(page, ({ row }) => row).map(([row, members]) => (
+          <div key={row.index}>
+            <h3>
+              {drawn.includes(row) && <Swatch place={drawn.indexOf(row)} />} {row.label}
+            </h3>
+            <div>{members.map(({ index }) => tile(index, row))}</div>
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,63 @@
+import { useState } from "preact/hooks";
+import { count, counted } from "../../draw/format";
+import { sweepKeys } from "../../state/keyring";
+import { report } from "../../state/network";
+import { cancelSweep, deleteSweep, missing, type Sweep, sweepCsv } from "../../state/sweeps";
+import { Button } from "../controls/Button";
+import { save } from "../export/files";
+import { describeGoal } from "./summary";
+
+function statusOf({ status, done, total, epochs }: Sweep): string {
+  if (epochs === 0) return counted(total, "network");
+  const size = `${counted(total, "run")} of ${counted(epochs, "epoch")}`;
+  if (status === "done") return size;
+  return `${status === "cancelled" ? "Cancelled after " : ""}${count(done)} of ${size}`;
+}
+
+export function SweepHeader({ sweep }: { sweep: Sweep }) {
+  const [confirming, setConfirming] = useState(false);
+  const { id, name, status, progress } = sweep;
+  const isMine = sweepKeys.keyOf(id) !== null;
+  return (
+    <div class="panel row sweep-header">
+      <div>
+        <h2>{name}</h2>
+        <p class="note" role="status">
+          {missing.value ?? `${statusOf(sweep)} · solved means ${describeGoal(sweep)}`}
+        </p>
+      </div>
+      {status === "running" && <progress aria-label="Progress" value={progress} />}
+      {status === "running" && isMine && (
+        <Button
+          help="Stop training. What has been reached stays."
+          onClick={() => cancelSweep(id).catch(report)}
+        >
+          Cancel
+        </Button>
+      )}
+      <Button
+        help="Save a row for each run, for a spreadsheet."
+        onClick={() => save(sweepCsv(id), `${name}.csv`).catch(report)}
+      >
+        Download CSV
+      </Button>
+      {confirming && (
+        <Button
+          class="danger"
+          help="This cannot be undone. Networks that were opened from it stay."
+          onClick={() => deleteSweep(id).catch(report)}
+        >
+          Yes, delete
+        </Button>
+      )}
+      {isMine && (
+        <Button
+          help={confirming ? "Keep these results." : "Delete these results."}
+          onClick={() => setConfirming(!confirming)}
+        >
+          {confirming ? "Keep" : "Delete"}
+        </Button>
+      )}
+    </div>
+  );
+}

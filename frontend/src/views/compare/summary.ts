@@ -1,0 +1,115 @@
+// A sweep's groups as the table, the chart and the maps show them.
+import { greatest, max, median, min, rollup } from "d3-array";
+import type { Catalog } from "../../api/client";
+import { decimal, percent, tick } from "../../draw/format";
+import type { Spread } from "../../draw/spreadChart";
+import type { Curve, Sweep } from "../../state/sweeps";
+import { GRID_FIELDS } from "./gridFields";
+
+type Run = Sweep["runs"][number];
+type Metric = keyof Run["metrics"];
+
+export interface Measure {
+  name: Metric;
+  label: string;
+  kind: "loss" | "accuracy" | "r2";
+  /** Where a curve's rows hold it. */
+  column: number;
+}
+
+const MEASURES: Measure[] = [
+  { name: "train_loss", label: "Train loss", kind: "loss", column: 2 },
+  { name: "test_loss", label: "Test loss", kind: "loss", column: 3 },
+  { name: "train_accuracy", label: "Train accuracy", kind: "accuracy", column: 4 },
+  { name: "test_accuracy", label: "Test accuracy", kind: "accuracy", column: 5 },
+  { name: "train_r2", label: "Train R²", kind: "r2", column: 4 },
+  { name: "test_r2", label: "Test R²", kind: "r2", column: 5 },
+];
+
+export const has = (run: Run, { name }: Measure) => typeof run.metrics[name] === "number";
+
+/** The measures that at least one run has. */
+export const measuresOf = ({ runs }: Sweep) =>
+  MEASURES.filter((measure) => runs.some((run) => has(run, measure)));
+
+export const written = (value: number | null | undefined, { kind }: Measure) =>
+  typeof value === "number" ? (kind === "accuracy" ? percent : decimal)(value) : "–";
+
+export const describeGoal = ({ goal, epochs }: Sweep) =>
+  MEASURES.filter(({ name }) => name in goal)
+    .map((measure) => {
+      const bound = `${measure.kind === "loss" ? "≤" : "≥"} ${written(goal[measure.name], measure)}`;
+      return `${measure.label.replace("T", "t")} ${bound}`;
+    })
+    .join(epochs ? " and " : " or "); // saved networks each have the goal of their own task
+
+export const fieldLabel = (path: string) =>
+  path === "network" ? "Network" : (GRID_FIELDS.find((each) => each.path === path)?.label ?? path);
+
+export function valueLabel(path: string, value: unknown, catalog: Catalog): string {
+  if (typeof value === "number") return tick(value);
+  if (path === "layers" && Array.isArray(value)) {
+    return value.slice(0, -1).map(layerLabel).join("-") || "none";
+  }
+  if (typeof value !== "string") return JSON.stringify(value);
+  const choices = GRID_FIELDS.find((each) => each.path === path)?.choices?.(catalog);
+  return choices?.find(({ name }) => name === value)?.label ?? value;
+}
+
+const layerLabel = (layer: { units?: number }) => layer.units ?? "default";
+
+export interface Row {
+  /** The group's place in the sweep. */
+  index: number;
+  values: Record<string, unknown>;
+  label: string;
+  runs: number[];
+  solved: number;
+  finished: number;
+  diverged: number;
+  parameters: number;
+  /** The median over the seeds. There is none where half of them blew up. */
+  metrics: Partial<Record<Metric, number>>;
+}
+
+export function rowsOf(sweep: Sweep, catalog: Catalog): Row[] {
+  return sweep.groups.map((group, index) => {
+    const runs = group.runs.flatMap((at) => sweep.runs[at] ?? []);
+    const labels = Object.entries(group.values).map(([path, value]) => {
+      const label = valueLabel(path, value, catalog);
+      return typeof value === "string" ? label : `${fieldLabel(path)} ${label}`;
+    });
+    const finished = runs.filter((run) => run.finished);
+    const diverged = runs.filter((run) => run.diverged).length;
+    const counting = finished.length ? finished : runs;
+    const medians = MEASURES.map(({ name }) => [
+      name,
+      median(counting, (run) => run.metrics[name]),
+    ]);
+    return {
+      ...group,
+      index,
+      label: labels.join(" · ") || "All seeds",
+      finished: finished.length,
+      diverged,
+      parameters: runs[0]?.parameters ?? 0,
+      metrics: 2 * diverged >= runs.length ? {} : Object.fromEntries(medians),
+    };
+  });
+}
+
+/** The lowest, middle and highest of some runs, at each epoch where they were measured. */
+export function spreadOf(curves: Curve[], { column }: Measure): Spread {
+  const measured = curves.flat().filter((row) => typeof row[column] === "number");
+  const valuesAt = rollup(
+    measured,
+    (rows) => rows.map((row) => row[column] as number),
+    (row) => row[0] as number,
+  );
+  // A run that blows up ends between two measurements, where it alone would make the median.
+  const longest = greatest(curves, (curve) => curve.at(-1)?.[0]) ?? [];
+  const epochs = longest.map(([epoch]) => epoch as number).filter((epoch) => valuesAt.has(epoch));
+  const each = (pick: (values: number[]) => number | undefined) =>
+    epochs.map((epoch) => pick(valuesAt.get(epoch) ?? []) ?? 0);
+  return { epochs, low: each(min), middle: each(median), high: each(max) };
+}

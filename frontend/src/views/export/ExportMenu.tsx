@@ -1,0 +1,114 @@
+import { useState } from "preact/hooks";
+import { answer, client } from "../../api/client";
+import { networkId, scene, spec } from "../../state/network";
+import { Button } from "../controls/Button";
+import { useAttempt } from "../data/useAttempt";
+import { diagramPng, diagramSvg } from "./diagramSvg";
+import { save } from "./files";
+import { ShowCode } from "./ShowCode";
+import { historyPng, surfacePng } from "./trainPictures";
+
+interface Download {
+  label: string;
+  help: string;
+  ending: string;
+  make(): Promise<Blob>;
+}
+
+const fromServer = (format: "json" | "onnx" | "numpy" | "pytorch" | "csv") => () => {
+  const params = { path: { id: networkId.value }, query: { format } };
+  return answer(client.GET("/api/networks/{id}/export", { params, parseAs: "blob" }));
+};
+
+const MODELS: Download[] = [
+  {
+    label: "Chalknet file",
+    help: "Everything, with the data. Import it on any Chalknet, and training goes on where it was.",
+    ending: ".json",
+    make: fromServer("json"),
+  },
+  {
+    label: "ONNX model",
+    help: "The trained network, for onnxruntime and Netron.",
+    ending: ".onnx",
+    make: fromServer("onnx"),
+  },
+  {
+    label: "NumPy program",
+    help: "A program with the trained weights, the data and a training loop.",
+    ending: "-numpy.py",
+    make: fromServer("numpy"),
+  },
+  {
+    label: "PyTorch program",
+    help: "A program with the trained weights, the data and a training loop.",
+    ending: "-pytorch.py",
+    make: fromServer("pytorch"),
+  },
+];
+
+const FIGURES: Download[] = [
+  {
+    label: "Diagram SVG",
+    help: "The neurons and weights, sharp at any size.",
+    ending: "-diagram.svg",
+    make: async () => new Blob([await diagramSvg()], { type: "image/svg+xml" }),
+  },
+  {
+    label: "Diagram PNG",
+    help: "The neurons and weights as a picture.",
+    ending: "-diagram.png",
+    make: diagramPng,
+  },
+  {
+    label: "Charts PNG",
+    help: "The loss and the score over the epochs.",
+    ending: "-charts.png",
+    make: historyPng,
+  },
+  {
+    label: "History CSV",
+    help: "The numbers behind the charts, for a spreadsheet.",
+    ending: "-history.csv",
+    make: fromServer("csv"),
+  },
+  {
+    label: "Surface PNG",
+    help: "The network's answers over the data.",
+    ending: "-surface.png",
+    make: surfacePng,
+  },
+];
+
+export function ExportMenu() {
+  const [showsCode, setShowsCode] = useState(false);
+  const { attempt, busy, failure } = useAttempt();
+  const buttonOf = ({ label, help, ending, make }: Download) => (
+    <Button
+      key={label}
+      help={help}
+      spent={busy}
+      onClick={() => busy || attempt(() => save(make(), spec.value.name + ending))}
+    >
+      {label}
+    </Button>
+  );
+  const hasMap = !scene.value.image_side;
+
+  return (
+    <>
+      <h3>The network</h3>
+      {MODELS.map(buttonOf)}
+      <Button
+        help="This set-up as Python and as curl, ready to run."
+        onClick={() => setShowsCode(true)}
+      >
+        Show as code
+      </Button>
+      <h3>For slides and reports</h3>
+      {FIGURES.filter(({ make }) => hasMap || make !== surfacePng).map(buttonOf)}
+      {failure}
+      {showsCode && <ShowCode close={() => setShowsCode(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import type UPlot from "uplot";
+import type { Context } from "../../draw/bitmap";
+import { shortened } from "../../draw/format";
+import type { Palette } from "../../draw/palette";
+import { drawPng, offStage, ZOOM } from "./files";
+
+export interface SavedChart {
+  title: string;
+  legend: { label: string; colour: string; dash: number[] }[];
+  create(within: HTMLElement, zoom: number): UPlot;
+}
+
+const PLOT = { width: 560, height: 300 };
+const [MARGIN, TITLE, LEGEND] = [12, 26, 230];
+
+function drawLabels(context: Context, { title, legend }: SavedChart, palette: Palette): void {
+  Object.assign(context, { fillStyle: palette.ink, textBaseline: "middle", lineWidth: 2 });
+  context.font = `600 14px ${palette.font}`;
+  context.fillText(shortened(title, 90), 0, TITLE / 2);
+  context.font = `12px ${palette.font}`;
+  legend.forEach(({ label, colour, dash }, at) => {
+    const y = TITLE + 16 + 20 * at;
+    context.strokeStyle = colour;
+    context.setLineDash(dash);
+    context.stroke(new Path2D(`M${PLOT.width} ${y}h24`));
+    context.fillText(shortened(label, 40), PLOT.width + 30, y, LEGEND - 30);
+  });
+}
+
+/** Draw charts afresh, one below the other, at a size that suits a slide. */
+export async function chartsPng(charts: SavedChart[], palette: Palette): Promise<Blob> {
+  const stageSize = { width: PLOT.width * ZOOM, height: PLOT.height * ZOOM };
+  const pitch = TITLE + PLOT.height + MARGIN;
+  const size = { width: PLOT.width + LEGEND + 2 * MARGIN, height: charts.length * pitch + MARGIN };
+  return offStage(stageSize, async (stage) => {
+    const drawn = charts.map((chart) => ({ chart, plot: chart.create(stage, ZOOM) }));
+    await new Promise((done) => setTimeout(done)); // uPlot draws once the caller has returned
+    return drawPng(size, palette.panel, (context) => {
+      context.translate(MARGIN, MARGIN);
+      for (const { chart, plot } of drawn) {
+        context.drawImage(plot.ctx.canvas, 0, TITLE, PLOT.width, PLOT.height);
+        drawLabels(context, chart, palette);
+        context.translate(0, pitch);
+        plot.destroy();
+      }
+    });
+  });
+}

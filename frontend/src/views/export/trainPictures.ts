@@ -1,0 +1,58 @@
+// The Train screen's surface and charts as files.
+import type { Context } from "../../draw/bitmap";
+import { createChart, type Measure, TEST_DASH } from "../../draw/chart";
+import { shortened } from "../../draw/format";
+import { drawMark, Plot } from "../../draw/plot";
+import { scene } from "../../state/network";
+import { palette } from "../../state/theme";
+import { linesOf, MEASURES, score } from "../train/Charts";
+import { drawAnswer, drawData } from "../train/OutputPlot";
+import { chartsPng } from "./chartsPng";
+import { drawPng } from "./files";
+
+const PLOT = { width: 540, height: 532 };
+const [MARGIN, LEGEND, MOST_CLASSES] = [12, 150, 24];
+
+function drawClasses(context: Context, names: string[]): void {
+  const colours = palette.value;
+  names.forEach((name, label) => {
+    const y = 14 + 20 * label;
+    const colour = colours.classes[label % colours.classes.length] ?? "";
+    drawMark(context, { label, colour, hollow: false }, PLOT.width + 12, y, 4.5, colours);
+    context.font = `12px ${colours.font}`;
+    Object.assign(context, { fillStyle: colours.ink, textAlign: "left", textBaseline: "middle" });
+    context.fillText(shortened(name, 20), PLOT.width + 24, y, LEGEND - 24);
+  });
+}
+
+export function surfacePng(): Promise<Blob> {
+  const { is_table, class_names } = scene.value;
+  const names = is_table ? class_names.slice(0, MOST_CLASSES) : [];
+  const plot = Plot.ofData(scene.value, PLOT);
+  const width = PLOT.width + 2 * MARGIN + (names.length ? LEGEND : 0);
+  const height = plot.box.height + 36 + 2 * MARGIN;
+  return drawPng({ width, height }, palette.value.panel, (context) => {
+    context.translate(MARGIN, MARGIN);
+    drawAnswer(context, plot);
+    drawData(context, plot);
+    drawClasses(context, names);
+  });
+}
+
+export function historyPng(): Promise<Blob> {
+  const colours = palette.value;
+  const charts = (["loss", score.value] as Measure[]).map((measure) => {
+    const lines = linesOf(measure);
+    const legend = [{ label: "train", colour: colours.ink, dash: [] as number[] }];
+    if (lines[2]?.some((value) => value !== null)) {
+      legend.push({ label: "test", colour: colours.test, dash: TEST_DASH });
+    }
+    function create(within: HTMLElement, zoom: number) {
+      const chart = createChart(within, { measure, palette: colours, zoom });
+      chart.setData(lines);
+      return chart;
+    }
+    return { title: MEASURES[measure].title, legend, create };
+  });
+  return chartsPng(charts, colours);
+}
