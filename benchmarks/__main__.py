@@ -7,6 +7,6 @@ from tempfile import TemporaryDirectory
 
 from tests.support.server import Server
 
-for name in sys.argv[1:] or ["training", "page", "server", "data"]:
+for name in sys.argv[1:] or ["training", "sweeps", "scripting", "page", "server", "data"]:
     with TemporaryDirectory() as folder, Server(Path(folder, "data")) as server:
         import_module(f"benchmarks.{name}").run(server)

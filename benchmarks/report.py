@@ -1,6 +1,7 @@
 """Timing a job, and printing results as Markdown tables."""
 
 from collections.abc import Callable, Iterable, Sequence
+from statistics import median
 from time import perf_counter
 
 
@@ -8,6 +9,10 @@ def seconds(job: Callable[[], object]) -> float:
     started = perf_counter()
     job()
     return perf_counter() - started
+
+
+def typical(job: Callable[[], object]) -> str:
+    return f"{1000 * median(seconds(job) for _ in range(5)):,.1f} ms"
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.report import print_table, seconds
+from benchmarks.report import print_table, seconds, typical
 from tests.support.server import Remote, Server
 
 SMALL: dict[str, Any] = {"data": {"name": "spiral"}}
@@ -35,15 +35,11 @@ CALLS: dict[str, Callable[[Remote], object]] = {
 }
 
 
-def _typical(job: Callable[[], object]) -> str:
-    return f"{1000 * median(seconds(job) for _ in range(5)):,.1f} ms"
-
-
 def _calls(server: Server) -> Iterator[list[str]]:
-    yield ["Create", *(_typical(partial(server.create, **spec)) for spec in (SMALL, LARGE))]
+    yield ["Create", *(typical(partial(server.create, **spec)) for spec in (SMALL, LARGE))]
     networks = [server.create(**spec) for spec in (SMALL, LARGE)]
     for label, call in CALLS.items():
-        yield [label, *(_typical(partial(call, network)) for network in networks)]
+        yield [label, *(typical(partial(call, network)) for network in networks)]
 
 
 def _spiral(server: Server) -> str:
@@ -69,7 +65,7 @@ def _landscape(server: Server) -> str:
     network = server.create(data={"samples": 500}, layers=[{"units": 8}, {"units": 8}, {}])
     network.train(epochs=100)
     assert network.post("/landscape")["rows"] == 350
-    return _typical(partial(network.post, "/landscape", resolution=41))
+    return typical(partial(network.post, "/landscape", resolution=41))
 
 
 def _start_up(server: Server) -> str:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 import torch
@@ -52,16 +53,20 @@ CASES = [
 ]
 
 
-def chalknet(server: Server, case: Case) -> float:
+def spec_of(case: Case, rate: float = RATE) -> dict[str, Any]:
     inputs, classes = case.data()
     targets = classes if case.widths[-1] == 1 else np.eye(case.widths[-1])[classes]
     hidden = [{"units": units, "activation": case.activation} for units in case.widths[1:-1]]
-    network = server.create(
-        precision=case.precision,
-        data={"inputs": inputs.tolist(), "targets": targets.tolist()},
-        layers=[*hidden, {}],
-        training={"optimizer": "adam", "learning_rate": RATE, "batch_size": case.batch},
-    )
+    return {
+        "precision": case.precision,
+        "data": {"inputs": inputs.tolist(), "targets": targets.tolist()},
+        "layers": [*hidden, {}],
+        "training": {"optimizer": "adam", "learning_rate": rate, "batch_size": case.batch},
+    }
+
+
+def chalknet(server: Server, case: Case) -> float:
+    network = server.create(**spec_of(case))
     started = perf_counter()
     trained = network.train(epochs=case.epochs)
     seconds = perf_counter() - started
@@ -69,7 +74,7 @@ def chalknet(server: Server, case: Case) -> float:
     return seconds
 
 
-def scikit_learn(case: Case) -> float:
+def scikit_learn(case: Case, rate: float = RATE, seed: int = 0) -> float:
     inputs, classes = case.data()
     inputs = inputs.astype(case.precision)
     model = MLPClassifier(
@@ -77,10 +82,10 @@ def scikit_learn(case: Case) -> float:
         activation=case.activation,
         alpha=0.0,
         batch_size=case.batch,
-        learning_rate_init=RATE,
+        learning_rate_init=rate,
         max_iter=case.epochs,
         n_iter_no_change=case.epochs,
-        random_state=0,
+        random_state=seed,
     )
     started = perf_counter()
     with warnings.catch_warnings(action="ignore"):  # it warns that it ran out of epochs

@@ -1,6 +1,7 @@
 """The docs say what the code does."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -21,11 +22,23 @@ def code(name, language):
     return re.search(f"```{language}\n(.*?)```", text(name), re.DOTALL)[1]
 
 
-def test_the_readmes_script_solves_the_spiral(server):
-    script = code("README.md", "python").replace("http://127.0.0.1:8000", server.url)
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+def test_the_first_script_solves_the_spiral(server, page):
+    script = code(page, "python").replace("http://127.0.0.1:8000", server.url)
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert f"{server.url}/n/" in printed
     assert float(re.search(r"'test_accuracy': ([\d.]+)", printed)[1]) >= 0.98
+
+
+def test_the_clients_manual_runs_from_top_to_bottom(tmp_path):
+    script = "".join(re.findall("```python\n(.*?)```", text("docs/python.md"), re.DOTALL))
+    (tmp_path / "sweep.json").write_text(code("docs/python.md", "json"))
+    options = {"text": True, "cwd": tmp_path, "env": os.environ | {"CHALKNET_DATA_DIR": "data"}}
+    printed = subprocess.check_output([sys.executable, "-c", script], **options)
+    assert "['no' 'yes']" in printed
+    assert "{'layers.0.units': 8} solved in 10 of 10 seeds" in printed
+    command = [sys.executable, "-m", "chalknet", "sweep", "sweep.json"]
+    assert json.loads(subprocess.check_output(command, **options))["done"] == 6
 
 
 def test_the_example_spec_trains(server):

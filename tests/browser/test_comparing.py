@@ -22,9 +22,7 @@ def compare(own, epochs, seeds, /, **spec):
 
 def finished(server, page, runs):
     """Wait for the page to show a whole sweep, and return it as the server has it."""
-    expect(page.get_by_role("status")).to_contain_text(
-        re.compile(f"^{runs} (run|net)")
-    )
+    expect(page.get_by_role("status")).to_contain_text(re.compile(f"^{runs} (run|net)"))
     expect(page.get_by_role("progressbar")).to_have_count(0)
     return server.http.get(f"/api/sweeps/{page.url.rsplit('=', 1)[1]}").json()
 
