@@ -1,6 +1,7 @@
 """The page in headless Chromium at 1440×810, with the server on the same machine."""
 
 from statistics import median
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -106,6 +107,16 @@ def step_seconds(browser: Browser, server: Server, spec: dict[str, Any]) -> list
     return times
 
 
+def seconds_to_compare(browser: Browser, server: Server, data: str) -> float:
+    with _open(browser, server.create(data={"name": data}).page) as page:
+        page.get_by_role("button", name="Compare", exact=True).click()
+        page.wait_for_selector(".ready-questions")
+        started = perf_counter()
+        page.get_by_role("button", name="Which learning rate?").click()
+        page.wait_for_function("() => document.querySelector('.sweep:not(:has(progress))')")
+        return perf_counter() - started
+
+
 def run(server: Server) -> None:
     with sync_playwright() as playwright, chromium.launch(playwright) as browser:
         visits = [first_picture(browser, server) for _ in range(ROUNDS)]
@@ -140,4 +151,9 @@ def run(server: Server) -> None:
             times = step_seconds(browser, server, spec)
             figure = f"{1000 * median(times):.0f} ms (slowest {1000 * max(times):.0f} ms)"
             rows.append([f"From the key press to the next phase, {label}", figure])
+        for data in ("circle", "spiral"):
+            taken = median(seconds_to_compare(browser, server, data) for _ in range(ROUNDS))
+            rows.append(
+                [f"From “Which learning rate?” to 48 finished runs, {data}", f"{taken:.2f} s"]
+            )
     print_table("The page", ["What", "Measured"], rows)

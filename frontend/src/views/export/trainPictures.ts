@@ -11,31 +11,37 @@ import { chartsPng } from "./chartsPng";
 import { drawPng } from "./files";
 
 const PLOT = { width: 540, height: 532 };
-const [MARGIN, LEGEND, MOST_CLASSES] = [12, 150, 24];
+const [MARGIN, LEGEND, LINE, MOST_CLASSES] = [12, 150, 20, 24];
 
 function drawClasses(context: Context, names: string[]): void {
   const colours = palette.value;
   names.forEach((name, label) => {
-    const y = 14 + 20 * label;
+    const y = 14 + LINE * label;
     const colour = colours.classes[label % colours.classes.length] ?? "";
     drawMark(context, { label, colour, hollow: false }, PLOT.width + 12, y, 4.5, colours);
-    context.font = `12px ${colours.font}`;
-    Object.assign(context, { fillStyle: colours.ink, textAlign: "left", textBaseline: "middle" });
+    context.fillStyle = colours.ink;
     context.fillText(shortened(name, 20), PLOT.width + 24, y, LEGEND - 24);
   });
 }
 
 export function surfacePng(): Promise<Blob> {
-  const { is_table, class_names } = scene.value;
+  const { is_table, class_names, fields } = scene.value;
+  const caption =
+    fields.length > 2 && `A slice through 2 of ${fields.length} inputs. The others are held fixed.`;
   const names = is_table ? class_names.slice(0, MOST_CLASSES) : [];
   const plot = Plot.ofData(scene.value, PLOT);
   const width = PLOT.width + 2 * MARGIN + (names.length ? LEGEND : 0);
-  const height = plot.box.height + 36 + 2 * MARGIN;
+  const bottom = plot.box.height + 36;
+  const height = bottom + (caption ? LINE : 0) + 2 * MARGIN;
   return drawPng({ width, height }, palette.value.panel, (context) => {
     context.translate(MARGIN, MARGIN);
     drawAnswer(context, plot);
     drawData(context, plot);
+    context.font = `12px ${palette.value.font}`;
+    Object.assign(context, { textAlign: "left", textBaseline: "middle" });
     drawClasses(context, names);
+    context.fillStyle = palette.value.muted;
+    if (caption) context.fillText(caption, plot.box.x, bottom + LINE / 2);
   });
 }
 
