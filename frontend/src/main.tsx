@@ -7,6 +7,8 @@ import "./styles/train.css";
 import "./styles/diagram.css";
 import "./styles/maths.css";
 import "./styles/step.css";
+import "./styles/step-diagram.css";
+import "./styles/forms.css";
 import "./styles/practice.css";
 import "./styles/geometry.css";
 import "./styles/data.css";

@@ -7,6 +7,7 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from pydantic import ValidationError
 
 from chalknet.lab.errors import (
     ChalknetError,
@@ -42,6 +43,13 @@ class Failure(Model):
 def status_of(error: ChalknetError) -> int:
     """Return the HTTP status for an error."""
     return next(status for kind, status in STATUS.items() if isinstance(error, kind))
+
+
+def in_body(error: ValidationError, *place: str) -> RequestValidationError:
+    """Report a part of the body that was validated late as FastAPI would have."""
+    return RequestValidationError(
+        [each | {"loc": ("body", *place, *each["loc"])} for each in error.errors()]
+    )
 
 
 def _describe(problem: Mapping[str, Any]) -> str:

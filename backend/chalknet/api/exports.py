@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 import orjson
 from fastapi import APIRouter, Request, Response
-from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Readable, Server
 from chalknet.api.downloads import download
+from chalknet.api.errors import in_body
 from chalknet.api.networks import add
 from chalknet.api.views import NewNetwork, history_of
 from chalknet.formats.document import read_document, write_document
@@ -83,8 +83,7 @@ def _imported(body: bytes, limits: Limits) -> Network:
     except orjson.JSONDecodeError as error:
         raise RefusedError(f"The body is not valid JSON, or is cut short: {error}.") from error
     except ValidationError as error:
-        placed = [each | {"loc": ("body", *each["loc"])} for each in error.errors()]
-        raise RequestValidationError(placed) from error
+        raise in_body(error) from error
 
 
 @router.post("/import", status_code=201, openapi_extra=examples.IMPORT)

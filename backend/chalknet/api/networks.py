@@ -1,7 +1,6 @@
 """Routes that create, read, change and delete networks."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends
@@ -41,8 +40,10 @@ async def create(
     server: Server, spec: Annotated[SpecRequest | None, examples.CREATE] = None
 ) -> NewNetwork:
     """Create a network. Keep its `key`: paste it under Authorize to try the other calls."""
-    build = partial(building.create, spec or SpecRequest(), server.limits, server.tables.open)
-    return await add(server, await server.workshop.scheduler.now(build))
+    network = await server.now(
+        building.create, spec or SpecRequest(), server.limits, server.tables.open
+    )
+    return await add(server, network)
 
 
 @router.post("/summaries")

@@ -53,9 +53,7 @@ async def read_exercise(server: Server, choice: Annotated[Choice, Query()]) -> E
 @router.post("/practice/check")
 async def check(server: Server, body: Annotated[Answers, examples.ANSWERS]) -> dict[str, Verdict]:
     """Judge answers. Rounding along the way counts, and common slips are named."""
-    return await server.workshop.scheduler.now(
-        lambda: exercise(body.seed, body.activation).check(body.answers)
-    )
+    return await server.now(lambda: exercise(body.seed, body.activation).check(body.answers))
 
 
 @router.get("/examples")

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, TypeAlias
 
-from fastapi.exceptions import RequestValidationError
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, WithJsonSchema
 
+from chalknet.api.errors import in_body
 from chalknet.arrays import Array
 from chalknet.data.dataset import Dataset
 from chalknet.lab import user_rows
@@ -25,8 +25,7 @@ def _numbers(rows: list[Any], what: str) -> Array:
     try:
         return _NUMBERS.validate_python(rows)
     except ValidationError as error:
-        placed = [each | {"loc": ("body", what, *each["loc"])} for each in error.errors()]
-        raise RequestValidationError(placed) from error
+        raise in_body(error, what) from error
 
 
 def read_inputs(dataset: Dataset, rows: list[Any]) -> Array:

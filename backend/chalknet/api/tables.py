@@ -1,7 +1,6 @@
 """Routes that upload, describe and delete tables."""
 
 import asyncio
-from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -97,9 +96,7 @@ async def upload(
         table = await read_apart(content, options, server.limits)
     table_id, key = keys.new_id_and_key()
     view = await server.now(_view, table_id, table)
-    await server.workshop.scheduler.now(
-        partial(server.tables.add, table_id, keys.hashed(key), table)
-    )
+    await server.now(server.tables.add, table_id, keys.hashed(key), table)
     return NewTable(**dict(view), key=key)
 
 
@@ -113,7 +110,7 @@ async def summaries(server: Server, body: Annotated[IdsBody, examples.SUMMARIES]
 async def read(id: str, server: Server) -> TableView:
     """Describe an uploaded table, or by its name a built-in one."""
     open_table = real_table if id in REAL_SETS else server.tables.open
-    return await server.workshop.scheduler.now(lambda: _view(id, open_table(id)))
+    return await server.now(lambda: _view(id, open_table(id)))
 
 
 @router.delete("/{id}", status_code=204, dependencies=[Depends(require_table_key)])

@@ -11,6 +11,7 @@ from chalknet.data.scaling import Field, Scaling
 
 # binary: each target column is a yes or a no.  classes: one column per class, one of them marked.
 Task: TypeAlias = Literal["binary", "classes", "regression"]
+LARGEST = 1e150  # of any number in the data, so that its square still fits a float64
 
 
 @dataclass(frozen=True, eq=False)

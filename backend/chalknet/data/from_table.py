@@ -10,7 +10,7 @@ import numpy as np
 from chalknet.arrays import Array
 from chalknet.data.dataset import Dataset, Task, axes_around, class_targets, split
 from chalknet.data.scaling import Field, fitted
-from chalknet.data.table import Cell, Column, Table, as_cell, folded
+from chalknet.data.table import Cell, Column, Table, as_cell, first_few, folded
 
 CLASS_NAME = re.compile(r"(.*[ _.])?(class|label|species|category|type|digit|diagnosis)")
 TARGET_NAME = re.compile(r"target|y|out|output|outcome|label|class|species|digit|diagnosis")
@@ -129,13 +129,10 @@ def _notes(table: Table, used: list[int], rows: Array) -> tuple[str, ...]:
     unused = sorted(set(range(len(table.columns))) - set(used))
     reasons = (table.columns[index] for index in unused)
     if left_out := [f"{each.name} ({each.left_out or 'not chosen'})" for each in reasons]:
-        notes.append(f"Columns left out: {_some(left_out)}.")
+        notes.append(f"Columns left out: {first_few(left_out, MOST_NAMED)}.")
     gaps = zip(used, np.isnan(rows).sum(axis=0), strict=False)
     if filled := [f"{table.columns[index].name} ({count:,})" for index, count in gaps if count]:
-        notes.append(f"Missing cells filled from the training rows: {_some(filled)}.")
+        notes.append(
+            f"Missing cells filled from the training rows: {first_few(filled, MOST_NAMED)}."
+        )
     return tuple(notes)
-
-
-def _some(items: list[str]) -> str:
-    more = f" and {len(items) - MOST_NAMED:,} more" if len(items) > MOST_NAMED else ""
-    return ", ".join(items[:MOST_NAMED]) + more

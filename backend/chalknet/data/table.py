@@ -3,6 +3,7 @@
 import io
 import json
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal, TypeAlias
 
@@ -74,6 +75,12 @@ def as_cell(value: float, levels: tuple[Cell, ...]) -> Cell:
     if np.isnan(value):
         return None
     return levels[int(value)] if levels else plain_number(value)
+
+
+def first_few(items: Sequence[object], most: int) -> str:
+    """Return the start of a list, for a message."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
 
 
 def folded(name: str) -> str:

@@ -1,1 +1,1 @@
-"""Files that come from users."""
+"""Files that come from users, and files that they take away."""

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from chalknet.arrays import Array
-from chalknet.data.dataset import Dataset, class_targets
+from chalknet.data.dataset import LARGEST, Dataset, class_targets
 from chalknet.lab import building
 from chalknet.lab.edits import in_one_gesture
 from chalknet.lab.errors import RefusedError
@@ -85,7 +85,7 @@ def _redrawn(run: Run, strokes: Strokes, limits: Limits) -> Dataset:
     if (added := strokes.add) is not None:
         check_width(added, "add", dataset.width + 1)
         limits.check("max_rows", len(inputs) + len(added), "rows")
-        if (largest := np.abs(added).max()) > 1e150:
+        if (largest := np.abs(added).max()) > LARGEST:
             raise RefusedError(f"add: {largest:g} is too large to compute with.")
         targets = _joined_targets(dataset, targets, added[:, -1])
         rng = np.random.default_rng([run.spec.data.seed, len(inputs), run.state.updates])

@@ -42,11 +42,12 @@ def patched_data(
 
     earlier = before if keeps_own_rows else None
     data, dataset = resolve_data(request, limits, table_or_own_copy, earlier)
-    same_rows = np.array_equal(dataset.inputs, before.inputs, equal_nan=True) and np.array_equal(
-        dataset.targets, before.targets
-    )
     gives_rows = request.inputs is not None or request.targets is not None
-    return (old, before) if data == old and (same_rows or not gives_rows) else (data, dataset)
+    same_rows = not gives_rows or (
+        np.array_equal(dataset.inputs, before.inputs, equal_nan=True)
+        and np.array_equal(dataset.targets, before.targets)
+    )
+    return (old, before) if data == old and same_rows else (data, dataset)
 
 
 def _source(data: DataSpec) -> dict[str, str]:

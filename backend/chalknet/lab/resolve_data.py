@@ -8,7 +8,7 @@ import numpy as np
 
 from chalknet.arrays import Array
 from chalknet.data.builtin import BUILTIN_SETS
-from chalknet.data.dataset import Dataset, Task, axes_around, infer_task, split
+from chalknet.data.dataset import LARGEST, Dataset, Task, axes_around, infer_task, split
 from chalknet.data.features import available_features, default_features
 from chalknet.data.real import REAL_SETS, real_table
 from chalknet.data.scaling import Field, fitted
@@ -76,7 +76,7 @@ def _formula(request: DataRequest, text: str, limits: Limits) -> tuple[DataSpec,
     for _ in range(DRAWS_PER_SAMPLE):
         drawn = rng.uniform(-6.0, 6.0, (samples, width))
         found = formula.evaluate(text, drawn)
-        usable = np.abs(found.astype(np.float64)) < 1e150
+        usable = np.abs(found.astype(np.float64)) < LARGEST
         inputs, values = np.vstack([inputs, drawn[usable]]), np.append(values, found[usable])
         if len(values) >= samples:
             break
@@ -113,7 +113,7 @@ def _own_rows(
         raise RefusedError(
             "data: samples, noise and classes are for built-in sets, not for rows as given."
         )
-    if (largest := max(inputs.max(), -inputs.min())) > 1e150:
+    if (largest := max(inputs.max(), -inputs.min())) > LARGEST:
         raise RefusedError(f"data.inputs: {largest:g} is too large to compute with.")
     inferred = infer_task(targets)
     task = request.task or inferred

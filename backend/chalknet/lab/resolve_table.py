@@ -12,7 +12,7 @@ from chalknet.data.from_table import (
     proposed_task,
     table_dataset,
 )
-from chalknet.data.table import Table, folded
+from chalknet.data.table import Table, first_few, folded
 from chalknet.lab.errors import RefusedError
 from chalknet.lab.limits import Limits
 from chalknet.lab.spec import DataRequest, DataSpec
@@ -24,8 +24,7 @@ MOST_LISTED = 15
 
 def listed(names: Sequence[object]) -> str:
     """Return the first few names, for a message."""
-    more = f" and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else ""
-    return ", ".join(f"“{name}”" for name in names[:MOST_LISTED]) + more
+    return first_few([f"“{name}”" for name in names], MOST_LISTED)
 
 
 def places(names: Sequence[str], wanted: Sequence[str], what: str) -> list[int]:

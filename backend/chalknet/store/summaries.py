@@ -1,4 +1,4 @@
-"""Listing stored networks or tables, without opening them."""
+"""Listing stored networks, tables or sweeps, without opening them."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -10,7 +10,7 @@ from chalknet.store.database import Database
 
 
 class Summary(Model):
-    """What a list shows of a network or a table."""
+    """What a list shows of a network, a table or a sweep."""
 
     id: str
     name: str

@@ -1,9 +1,15 @@
 // A training and a test line over the epochs.
 import UPlot from "uplot";
-import { tick } from "./format";
+import { decimal, percent, tick } from "./format";
 import type { Palette } from "./palette";
 
-export type Measure = "loss" | "accuracy" | "r2";
+// The history's columns are the epoch, the updates, and then train and test for loss and score.
+export const MEASURES = {
+  loss: { title: "Loss", column: 2, format: decimal },
+  accuracy: { title: "Accuracy", column: 4, format: percent },
+  r2: { title: "R²", column: 4, format: decimal },
+};
+export type Measure = keyof typeof MEASURES;
 
 // The loss axis starts at zero, so a flat loss looks flat. Its top is one that uPlot can label.
 const RANGES: Record<Measure, (low: number, high: number) => [number, number]> = {

@@ -56,6 +56,9 @@ export function readPalette(): Palette {
   };
 }
 
+export const classColour = ({ classes }: Palette, label: number) =>
+  classes[label % classes.length] ?? "";
+
 /** The pixel for a class at a strength from 0 to 127. */
 export const classPixel = (palette: Palette, label: number, strength: number) =>
   palette.ramps[label % palette.ramps.length]?.[Math.min(127, Math.round(strength))] ?? 0;

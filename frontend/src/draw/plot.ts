@@ -4,7 +4,7 @@ import type { Scene } from "../api/messages";
 import type { Box, Context } from "./bitmap";
 import { shortened, subscript, tick } from "./format";
 import { traceMarker } from "./markers";
-import { type Palette, signedColour } from "./palette";
+import { classColour, type Palette, signedColour } from "./palette";
 
 export type Range = readonly [number, number];
 export type Size = { width: number; height: number };
@@ -146,7 +146,7 @@ export function markOf(
   const label = scene.classes?.at(row) ?? Number(target > scene.output_centre);
   const colour = shaded
     ? signedColour(palette, (127 * (target - scene.output_centre)) / scene.output_scale)
-    : (palette.classes[label % palette.classes.length] ?? palette.ink);
+    : classColour(palette, label);
   return { label, colour, hollow: scene.is_test.at(row) === 1 };
 }
 

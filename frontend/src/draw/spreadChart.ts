@@ -2,7 +2,7 @@
 import { max, median, min } from "d3-array";
 import UPlot from "uplot";
 import { axesOf, type Measure } from "./chart";
-import type { Palette } from "./palette";
+import { classColour, type Palette } from "./palette";
 
 export type Spread = Record<"epochs" | "low" | "middle" | "high", number[]>;
 export interface Line {
@@ -16,8 +16,8 @@ const SMALLEST_LOSS = 1e-12;
 const DASHES = [[], [7, 3], [2, 3]];
 
 /** Lines differ in their dashes as well as their colours. */
-export const lookOf = (place: number, { classes }: Palette) => ({
-  colour: classes[place % classes.length] ?? "",
+export const lookOf = (place: number, palette: Palette) => ({
+  colour: classColour(palette, place),
   dash: DASHES[place % DASHES.length] ?? [],
 });
 

@@ -3,7 +3,7 @@ import type { Schemas } from "../api/client";
 import { Numbers } from "../api/messages";
 import { type Context, colourBitmap, stretchGrid, traceCurve } from "./bitmap";
 import { traceMarker } from "./markers";
-import type { Palette } from "./palette";
+import { classColour, type Palette } from "./palette";
 import { drawSurface } from "./surface";
 
 const gridOf = (rows: number[][]) => new Numbers(rows.flat(), rows.length, rows[0]?.length ?? 0);
@@ -23,7 +23,7 @@ export function drawThumbnail(
   const radius = points.length < 20 ? 3.5 : 1.3;
   for (const [across = 0, up = 0, label = 0] of points) {
     traceMarker(context, label, across * side, (1 - up) * side, radius);
-    context.fillStyle = palette.classes[label % palette.classes.length] ?? "";
+    context.fillStyle = classColour(palette, label);
     context.fill();
   }
   if (!curve) return;

@@ -7,9 +7,9 @@ import {
   catalog,
   connected,
   failure,
+  hasNetwork,
   key,
   networkId,
-  ready,
   report,
   show,
   unavailable,
@@ -32,9 +32,8 @@ function addressOf(id: string): string {
 /** A sweep's own address needs no network. */
 export function showSweep(id: string | null): void {
   sweepId.value = id;
-  const hasNetwork = ready.value && !unavailable.value;
-  if (hasNetwork || id)
-    history.pushState(null, "", hasNetwork ? addressOf(networkId.value) : `/s/${id}`);
+  if (hasNetwork.value || id)
+    history.pushState(null, "", hasNetwork.value ? addressOf(networkId.value) : `/s/${id}`);
   else openLatest().catch(report);
 }
 

@@ -17,6 +17,7 @@ export const unavailable = signal<string | null>(null);
 /** Why the last action failed. */
 export const failure = signal<string | null>(null);
 
+export const hasNetwork = computed(() => ready.value && !unavailable.value);
 export const networkId = computed(() => frame.value.network.id);
 export const running = computed(() => frame.value.network.running);
 export const canEdit = computed(() => key.value !== null);

@@ -1,7 +1,7 @@
 import { useSignalEffect } from "@preact/signals";
 import { patch } from "../state/actions";
 import { SCREENS, type ScreenName, screen, showScreen } from "../state/navigation";
-import { canEdit, ready, spec, unavailable } from "../state/network";
+import { canEdit, hasNetwork, ready, spec } from "../state/network";
 import { dark, toggleTheme } from "../state/theme";
 import { Button, Icon } from "./controls/Button";
 import { TextInput } from "./controls/Fields";
@@ -52,9 +52,9 @@ export function Header() {
             </Button>
           ))}
       </nav>
-      {ready.value && !unavailable.value && <NetworkName />}
+      {hasNetwork.value && <NetworkName />}
       <div class="header-actions">
-        {ready.value && !unavailable.value && (
+        {hasNetwork.value && (
           <Menu
             label="Share"
             face="Share"
@@ -64,7 +64,7 @@ export function Header() {
             {() => <Share />}
           </Menu>
         )}
-        {ready.value && !unavailable.value && (
+        {hasNetwork.value && (
           <Menu
             label="Export"
             face="Export"

@@ -9,7 +9,7 @@ import {
   open,
   renameNetwork,
 } from "../state/navigation";
-import { ready, report, unavailable } from "../state/network";
+import { hasNetwork, report } from "../state/network";
 import { Button } from "./controls/Button";
 import { TextInput } from "./controls/Fields";
 
@@ -76,7 +76,7 @@ export function MyNetworks({ close }: { close(): void }) {
     <div class="my-networks">
       <div class="row">
         <h2>My networks</h2>
-        {ready.value && !unavailable.value && (
+        {hasNetwork.value && (
           <Button
             help="Make a copy of the open network, with its training, and open the copy."
             onClick={() => copyNetwork().then(close, report)}

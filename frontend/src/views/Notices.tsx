@@ -1,8 +1,8 @@
 import { computed } from "@preact/signals";
-import { connected, failure, frame, ready, unavailable } from "../state/network";
+import { connected, failure, frame, hasNetwork } from "../state/network";
 import { Button } from "./controls/Button";
 
-const saveError = computed(() => ready.value && !unavailable.value && frame.value.save_error);
+const saveError = computed(() => hasNetwork.value && frame.value.save_error);
 
 function dismiss() {
   failure.value = null;
@@ -12,7 +12,7 @@ function dismiss() {
 export function Notices() {
   return (
     <div class="notices">
-      {!connected.value && ready.value && !unavailable.value && (
+      {!connected.value && hasNetwork.value && (
         <div role="alert">
           <p>The connection to the server is lost. Reconnecting…</p>
         </div>

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from chalknet.arrays import Array
+from chalknet.data.dataset import LARGEST
 from chalknet.data.table import Column, folded
 from chalknet.formats.tables import numbers
 from chalknet.formats.tables.layout import tidy
@@ -16,7 +17,6 @@ from chalknet.lab.errors import RefusedError
 
 MOST_CATEGORIES = 100
 FEW_VALUES = 12
-LARGEST = 1e150  # its square still fits a float64
 POSTCODE = re.compile("\0 *0[0-9]{4,} *\0")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(

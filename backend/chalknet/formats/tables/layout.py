@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 from statistics import median_high
 
-from chalknet.data.table import folded
+from chalknet.data.table import first_few, folded
 from chalknet.formats.tables.numbers import is_number, is_word
 from chalknet.formats.tables.options import quoted
 from chalknet.formats.tables.sheets import Line, Sheet
@@ -257,5 +257,4 @@ def _is_footer(line: Line, width: int, others: list[Line]) -> bool:
 
 
 def _listed(lines: list[int]) -> str:
-    more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5]))}{more}"
+    return f"line{'s' * (len(lines) > 1)} {first_few(lines, 5)}"

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { showSweep, sweepId } from "../../state/navigation";
-import { catalog, ready, report, unavailable } from "../../state/network";
+import { catalog, hasNetwork, report } from "../../state/network";
 import { type Curve, loadMySweeps, missing, mySweeps, type Sweep, shown } from "../../state/sweeps";
 import { Button } from "../controls/Button";
 import { AskPanel } from "./AskPanel";
@@ -70,7 +70,7 @@ export function CompareScreen() {
   return (
     <main class="compare">
       <div class="compare-side">
-        {ready.value && !unavailable.value && <AskPanel />}
+        {hasNetwork.value && <AskPanel />}
         <Earlier />
       </div>
       {results ? <Results key={results.sweep.id} {...results} /> : <Waiting />}

@@ -3,7 +3,7 @@ import { catalog, spec } from "../../state/network";
 import type { Vary } from "../../state/sweeps";
 import { Button } from "../controls/Button";
 import { Select } from "../controls/Fields";
-import { useAttempt } from "../data/useAttempt";
+import { useAttempt } from "../controls/useAttempt";
 import { GRID_FIELDS, type GridField, readNumbers, readShapes } from "./gridFields";
 import { layersOf } from "./questions";
 

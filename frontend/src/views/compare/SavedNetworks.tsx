@@ -4,7 +4,7 @@ import { myNetworks } from "../../state/navigation";
 import { report } from "../../state/network";
 import { compareNetworks } from "../../state/sweeps";
 import { Button } from "../controls/Button";
-import { useAttempt } from "../data/useAttempt";
+import { useAttempt } from "../controls/useAttempt";
 
 /** Choose among this browser's networks, to compare them as they are. */
 export function SavedNetworks({ close }: { close(): void }) {

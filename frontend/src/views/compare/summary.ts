@@ -1,7 +1,8 @@
 // A sweep's groups as the table, the chart and the maps show them.
 import { greatest, max, median, min, rollup } from "d3-array";
 import type { Catalog } from "../../api/client";
-import { decimal, percent, tick } from "../../draw/format";
+import { MEASURES as KINDS, type Measure as Kind } from "../../draw/chart";
+import { tick } from "../../draw/format";
 import type { Spread } from "../../draw/spreadChart";
 import type { Curve, Sweep } from "../../state/sweeps";
 import { GRID_FIELDS } from "./gridFields";
@@ -12,19 +13,21 @@ type Metric = keyof Run["metrics"];
 export interface Measure {
   name: Metric;
   label: string;
-  kind: "loss" | "accuracy" | "r2";
+  kind: Kind;
   /** Where a curve's rows hold it. */
   column: number;
 }
 
-const MEASURES: Measure[] = [
-  { name: "train_loss", label: "Train loss", kind: "loss", column: 2 },
-  { name: "test_loss", label: "Test loss", kind: "loss", column: 3 },
-  { name: "train_accuracy", label: "Train accuracy", kind: "accuracy", column: 4 },
-  { name: "test_accuracy", label: "Test accuracy", kind: "accuracy", column: 5 },
-  { name: "train_r2", label: "Train R²", kind: "r2", column: 4 },
-  { name: "test_r2", label: "Test R²", kind: "r2", column: 5 },
-];
+const MEASURES = (Object.keys(KINDS) as Kind[]).flatMap((kind) =>
+  (["Train", "Test"] as const).map(
+    (part, offset): Measure => ({
+      name: `${part.toLowerCase()}_${kind}` as Metric,
+      label: `${part} ${kind === "r2" ? KINDS.r2.title : kind}`,
+      kind,
+      column: KINDS[kind].column + offset,
+    }),
+  ),
+);
 
 export const has = (run: Run, { name }: Measure) => typeof run.metrics[name] === "number";
 
@@ -33,7 +36,7 @@ export const measuresOf = ({ runs }: Sweep) =>
   MEASURES.filter((measure) => runs.some((run) => has(run, measure)));
 
 export const written = (value: number | null | undefined, { kind }: Measure) =>
-  typeof value === "number" ? (kind === "accuracy" ? percent : decimal)(value) : "–";
+  typeof value === "number" ? KINDS[kind].format(value) : "–";
 
 export const describeGoal = ({ goal, epochs }: Sweep) =>
   MEASURES.filter(({ name }) => name in goal)

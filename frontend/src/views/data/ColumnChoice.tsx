@@ -6,7 +6,7 @@ import { count, counted } from "../../draw/format";
 import type { Table } from "../../state/tables";
 import { Button } from "../controls/Button";
 import { SelectField } from "../controls/Fields";
-import { useAttempt } from "./useAttempt";
+import { useAttempt } from "../controls/useAttempt";
 
 type Column = Schemas["ColumnView"];
 type Task = Column["task"];

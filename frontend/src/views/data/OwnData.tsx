@@ -1,8 +1,9 @@
 // The dialog for the user's own data.
-import { useLayoutEffect, useRef } from "preact/hooks";
+
 import { canEdit } from "../../state/network";
 import { type Offer, offer, openOwnData } from "../../state/ownData";
 import { Button } from "../controls/Button";
+import { Dialog } from "../controls/Dialog";
 import { SetsOf } from "../train/DataSets";
 import { StoredTable, TableSource } from "./TableSource";
 import { FormulaForm, RowsForm } from "./TypedData";
@@ -38,32 +39,31 @@ function Content({ opened }: { opened: Offer }) {
 }
 
 export function OwnData() {
-  const ref = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => ref.current?.showModal(), []);
   const opened = offer.value;
   if (!opened) return null;
   return (
-    <dialog class="own-data" ref={ref} aria-label="Your own data" onClose={close}>
-      <div class="row tabs">
-        <h2>{opened.tab === "columns" ? "Columns" : "Your own data"}</h2>
-        {opened.tab !== "columns" &&
-          canEdit.value &&
-          Object.entries(TABS).map(([tab, [label, help]]) => (
-            <Button
-              key={tab}
-              class="quiet view"
-              help={help}
-              pressed={tab === opened.tab}
-              onClick={() => openOwnData({ tab: tab as keyof typeof TABS })}
-            >
-              {label}
-            </Button>
-          ))}
-        <Button class="quiet" label="Close" help="Close this without a change." onClick={close}>
-          ×
-        </Button>
-      </div>
+    <Dialog
+      class="own-data"
+      label="Your own data"
+      title={opened.tab === "columns" ? "Columns" : undefined}
+      close={close}
+      tabs={
+        opened.tab !== "columns" &&
+        canEdit.value &&
+        Object.entries(TABS).map(([tab, [label, help]]) => (
+          <Button
+            key={tab}
+            class="quiet view"
+            help={help}
+            pressed={tab === opened.tab}
+            onClick={() => openOwnData({ tab: tab as keyof typeof TABS })}
+          >
+            {label}
+          </Button>
+        ))
+      }
+    >
       <Content opened={opened} />
-    </dialog>
+    </Dialog>
   );
 }

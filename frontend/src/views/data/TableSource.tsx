@@ -14,9 +14,9 @@ import {
   uploadTable,
 } from "../../state/tables";
 import { Button } from "../controls/Button";
+import { useAttempt } from "../controls/useAttempt";
 import { ColumnChoice } from "./ColumnChoice";
 import { ReadingOptions } from "./ReadingOptions";
-import { useAttempt } from "./useAttempt";
 
 interface Props {
   offer: { file?: File; pasted?: string };

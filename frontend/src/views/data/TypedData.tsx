@@ -6,8 +6,8 @@ import { patchOrThrow } from "../../state/actions";
 import { spec } from "../../state/network";
 import { Button } from "../controls/Button";
 import { SelectField } from "../controls/Fields";
+import { useAttempt } from "../controls/useAttempt";
 import { MatrixField } from "../step/MatrixField";
-import { useAttempt } from "./useAttempt";
 
 const FORMULAS = ["sin(x1) * x2", "x1^2 - x2^2", "abs(x) + sin(3*x)", "x2 > 3 * sin(x1)"];
 

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { answer, client } from "../../api/client";
 import { networkId, scene, spec } from "../../state/network";
 import { Button } from "../controls/Button";
-import { useAttempt } from "../data/useAttempt";
+import { useAttempt } from "../controls/useAttempt";
 import { diagramPng, diagramSvg } from "./diagramSvg";
 import { save } from "./files";
 import { ShowCode } from "./ShowCode";

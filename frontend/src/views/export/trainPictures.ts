@@ -1,11 +1,12 @@
 // The Train screen's surface and charts as files.
 import type { Context } from "../../draw/bitmap";
-import { createChart, type Measure, TEST_DASH } from "../../draw/chart";
+import { createChart, MEASURES, type Measure, TEST_DASH } from "../../draw/chart";
 import { shortened } from "../../draw/format";
+import { classColour } from "../../draw/palette";
 import { drawMark, Plot } from "../../draw/plot";
 import { scene } from "../../state/network";
 import { palette } from "../../state/theme";
-import { linesOf, MEASURES, score } from "../train/Charts";
+import { linesOf, score } from "../train/Charts";
 import { drawAnswer, drawData } from "../train/OutputPlot";
 import { chartsPng } from "./chartsPng";
 import { drawPng } from "./files";
@@ -17,7 +18,7 @@ function drawClasses(context: Context, names: string[]): void {
   const colours = palette.value;
   names.forEach((name, label) => {
     const y = 14 + LINE * label;
-    const colour = colours.classes[label % colours.classes.length] ?? "";
+    const colour = classColour(colours, label);
     drawMark(context, { label, colour, hollow: false }, PLOT.width + 12, y, 4.5, colours);
     context.fillStyle = colours.ink;
     context.fillText(shortened(name, 20), PLOT.width + 24, y, LEGEND - 24);

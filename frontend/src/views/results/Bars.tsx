@@ -1,4 +1,5 @@
 import { decimal, percent } from "../../draw/format";
+import { classColour } from "../../draw/palette";
 import { scene, spec } from "../../state/network";
 import { palette } from "../../state/theme";
 
@@ -15,7 +16,6 @@ export function Bars({ outputs }: { outputs: number[] }) {
 
   const all = (twoSided ? [1 - only, only] : outputs).map((value, label) => ({ value, label }));
   const ranked = all.toSorted((a, b) => b.value - a.value);
-  const { classes } = palette.value;
   return (
     <div class="bars">
       {(all.length > MOST_BARS ? ranked.slice(0, MOST_BARS) : all).map(({ value, label }) => (
@@ -25,7 +25,7 @@ export function Bars({ outputs }: { outputs: number[] }) {
             <i
               style={{
                 width: `${100 * Math.max(0, Math.min(1, value))}%`,
-                background: classes[label % classes.length],
+                background: classColour(palette.value, label),
               }}
             />
           </span>

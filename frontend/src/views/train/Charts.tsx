@@ -1,17 +1,11 @@
 import { computed, effect, type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import { createChart, type Measure } from "../../draw/chart";
-import { count, decimal, percent } from "../../draw/format";
+import { createChart, MEASURES, type Measure } from "../../draw/chart";
+import { count } from "../../draw/format";
 import { frame, scene, spec } from "../../state/network";
 import { palette } from "../../state/theme";
 import { useSize } from "../controls/useSize";
 
-// The history's columns are the epoch, the updates, and then train and test for loss and score.
-export const MEASURES = {
-  loss: { title: "Loss", column: 2, format: decimal },
-  accuracy: { title: "Accuracy", column: 4, format: percent },
-  r2: { title: "R²", column: 4, format: decimal },
-};
 export const score = computed(() => (spec.value.data.task === "regression" ? "r2" : "accuracy"));
 const orGap = (value: number) => (Number.isNaN(value) ? null : value);
 

@@ -1,6 +1,7 @@
 // The large picture, and what goes under it: a legend, the drawing tools, or the slice.
 import { range } from "d3-array";
 import { colourBitmap, stretchGrid } from "../../draw/bitmap";
+import { classColour } from "../../draw/palette";
 import { drawMark } from "../../draw/plot";
 import { pickTool, type Tool, tool } from "../../state/drawing";
 import { canEdit, scene, spec } from "../../state/network";
@@ -21,8 +22,7 @@ const THUMBNAIL = 64;
 
 function Marker({ label }: { label: number }) {
   function draw(context: CanvasRenderingContext2D) {
-    const { classes } = palette.value;
-    const mark = { label, colour: classes[label % classes.length] ?? "", hollow: false };
+    const mark = { label, colour: classColour(palette.value, label), hollow: false };
     drawMark(context, mark, 7, 8, 4.5, palette.value);
   }
   return <Canvas width={14} height={15} draw={draw} />;
