@@ -125,3 +125,10 @@ def test_a_private_server_that_cannot_start_says_why(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(ChalknetError, match=r"Cannot use .* as the data folder"):
         Client(data_dir=tmp_path / "file")
+
+
+@pytest.mark.parametrize("name", ["cafe\u0301", "two\nlines", " size ", "m²"])
+def test_a_frame_is_predicted_under_the_names_that_it_was_uploaded_with(client, name):
+    frame = pd.DataFrame({name: [0.5, 1.5, 4.0], "y": [1.5, 2.5, 0.5]})
+    network = client.create(data=frame, target="y")
+    assert_allclose(network.predict(frame), network.predict([[0.5], [1.5], [4.0]]))

@@ -1,6 +1,7 @@
 """Data frames and files, as the bytes and the rows that the server takes."""
 
 import os
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,7 @@ def as_rows(rows: Any, columns: Sequence[str] | None) -> Any:
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.casefold().split()).removesuffix(".")
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def _is_missing(cell: Any) -> bool:
