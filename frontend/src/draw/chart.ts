@@ -1,4 +1,5 @@
 // A training and a test line over the epochs.
+import { range } from "d3-array";
 import UPlot from "uplot";
 import { decimal, percent, tick } from "./format";
 import type { Palette } from "./palette";
@@ -18,6 +19,8 @@ const RANGES: Record<Measure, (low: number, high: number) => [number, number]> =
   r2: (low) => [Math.max(-1, Math.min(0, low)), 1],
 };
 
+const WHOLE_STEPS = range(16).flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power));
+
 export const TEST_DASH = [5, 3];
 
 /** `zoom` enlarges the type and the lines, for a picture that is saved. */
@@ -30,6 +33,7 @@ export function axesOf(measure: Measure, palette: Palette, zoom: number): UPlot.
       ...axis,
       size: 18 * zoom,
       space: 50 * zoom,
+      incrs: WHOLE_STEPS,
       label: "epoch",
       labelSize: 13 * zoom,
       labelFont: font,

@@ -27,7 +27,7 @@ def explain_scaling(of: Subject) -> Explanation:
         said = f"{outcome.name} is {outcome.levels[right]}"
         target = Equation(result=y, parts=[Term(name="given", text=said, value=y.value)])
 
-    sentence = "Numbers are scaled by the training rows' mean and spread. A category is 1 or 0."
+    sentence = "Numbers are scaled by the training mean and spread. A category is 1 or 0."
     if dataset.image_side or dataset.picture:
         sentence = "Each value is scaled, so that the network sees numbers no larger than 1."
     return Explanation(title="What goes in?", sentence=sentence, equations=[*equations, target])

@@ -81,7 +81,7 @@ export function SpreadChart({ sweep, curves, drawn, measures, pointed }: Props) 
       </div>
       <div class="chart-area" ref={ref} />
       <p class="note">
-        {drawn.some(({ runs }) => runs.length > 1) && "Line: the median seed. Band: all seeds. "}
+        {drawn.some(({ runs }) => runs.length > 1) && "Line: the middle run. Band: best to worst. "}
         {drawn.length < sweep.groups.length && `The table's first ${drawn.length} rows.`}
       </p>
     </section>

@@ -88,7 +88,7 @@ export function Surfaces({ sweep, rows, drawn, measures }: Props) {
     <section class="panel surfaces" aria-label="Runs">
       <div class="row">
         <h2>
-          Every run <span class="note">Click one to open it as a network.</span>
+          Every run <span class="note">Its score, and ✓ if solved. Click one to open it.</span>
         </h2>
         {all.length > PER_PAGE && (
           <>

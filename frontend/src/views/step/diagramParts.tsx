@@ -8,6 +8,8 @@ import type { Address } from "../../state/actions";
 import type { Focus, Place } from "../../state/step";
 import { useLinked, written } from "../maths/linked";
 
+const [DIGIT_WIDTH, TAG_DIGIT_WIDTH] = [8.7, 7.4];
+
 export type Layer = Schemas["DrawnLayer"];
 export const Decimals = createContext<number | undefined>(undefined);
 
@@ -45,6 +47,9 @@ export function Cell({ place, box, name = "", value, label = "", onPress }: Cell
   const [x, tall] = [box.x + box.width / 2, box.height > 30];
   const decimals = useContext(Decimals);
   const text = value === undefined ? "" : written(value, decimals);
+  const shown = tall ? text : `${name} ${text}`.trim();
+  const room = box.width - 7;
+  const squeezed = shown.length * (tall ? DIGIT_WIDTH : TAG_DIGIT_WIDTH) > room;
   return (
     <g
       {...useLinked(place, tall ? "cell" : "cell tag")}
@@ -56,8 +61,14 @@ export function Cell({ place, box, name = "", value, label = "", onPress }: Cell
           {name}
         </text>
       )}
-      <text class="number" x={x} y={box.y + (tall ? 27 : box.height / 2)}>
-        {tall ? text : `${name} ${text}`.trim()}
+      <text
+        class="number"
+        x={x}
+        y={box.y + (tall ? 27 : box.height / 2)}
+        textLength={squeezed ? room : undefined}
+        lengthAdjust="spacingAndGlyphs"
+      >
+        {shown}
       </text>
     </g>
   );

@@ -6,6 +6,8 @@ import type { Size } from "../../draw/plot";
 const NEURON_HEIGHT = 38;
 const ROW_HEIGHT = 60;
 const PAGER_HEIGHT = 18;
+// How much the gaps may close, to keep a network in view at the smallest scale.
+const GIVE = 14;
 const [SMALLEST_SCALE, LARGEST_SCALE] = [0.87, 1.6];
 
 export function stepLayout(layers: Schemas["DrawnLayer"][], decimals: number, room: Size) {
@@ -22,7 +24,7 @@ export function stepLayout(layers: Schemas["DrawnLayer"][], decimals: number, ro
     room.height / (rows * ROW_HEIGHT + pager),
   );
   const scale = Math.max(SMALLEST_SCALE, Math.min(LARGEST_SCALE, fits));
-  const gap = Math.max(shortestGap, (room.width / scale - packed) / gaps);
+  const gap = Math.max(shortestGap - GIVE, (room.width / scale - packed) / gaps);
   const height = Math.max(room.height / scale, rows * ROW_HEIGHT + pager);
 
   let left = 4;

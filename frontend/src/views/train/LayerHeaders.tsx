@@ -51,7 +51,11 @@ function InputsHeader() {
           {() => <Features />}
         </Menu>
       ) : (
-        <span class="note">{count(scene.value.inputs)}</span>
+        <span class="note">
+          {scene.value.is_table && !scene.value.image_side
+            ? counted(scene.value.inputs, "column")
+            : count(scene.value.inputs)}
+        </span>
       )}
     </div>
   );
