@@ -9,14 +9,17 @@ from fastapi import FastAPI
 
 from chalknet.api import (
     catalog,
+    challenges,
     data,
     exports,
     geometry,
     images,
+    lessons,
     live,
     networks,
     practice,
     probes,
+    sharing,
     steps,
     sweeps,
     tables,
@@ -30,6 +33,7 @@ from chalknet.api.pages import serve_pages
 from chalknet.api.settings import Settings
 from chalknet.lab.sweeps.runner import Sweeps
 from chalknet.lab.workshop import Workshop
+from chalknet.lessons.library import Library
 from chalknet.store.database import Database
 from chalknet.store.records import network_store, sweep_store
 from chalknet.store.tables import TableStore
@@ -48,8 +52,9 @@ def create_app(settings: Settings) -> FastAPI:
     store, stored_sweeps = network_store(database), sweep_store(database)
     workshop = Workshop(store, settings.unwatched_seconds, settings.idle_seconds)
     running_sweeps = Sweeps(stored_sweeps, workshop.scheduler)
+    library = Library(settings.lessons_dir or settings.data_dir / "lessons")
     services = Services(
-        settings, store, stored_sweeps, TableStore(database), workshop, running_sweeps
+        settings, store, stored_sweeps, TableStore(database), workshop, running_sweeps, library
     )
 
     @asynccontextmanager
@@ -74,7 +79,8 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(BodyLimit, limits=settings)
     explain_errors(app)
     subjects = (networks, tables, training, probes, steps, geometry, weights, data, images)
-    for subject in (*subjects, exports, sweeps, practice, catalog, live):
+    teaching = (practice, lessons, sharing, challenges)
+    for subject in (*subjects, exports, sweeps, *teaching, catalog, live):
         app.include_router(subject.router, prefix="/api")
     serve_pages(app)
     return app

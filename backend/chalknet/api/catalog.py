@@ -14,6 +14,7 @@ from chalknet.engine.activations import ACTIVATIONS
 from chalknet.engine.initializers import INITIALIZERS
 from chalknet.engine.losses import LOSSES
 from chalknet.engine.optimizers import OPTIMIZERS
+from chalknet.lab.controls import CONTROLS, PANELS
 from chalknet.lab.limits import Limits
 from chalknet.lab.spec import Model
 from chalknet.lab.speeds import SPEEDS
@@ -96,6 +97,8 @@ class Catalog(Model):
     losses: list[LossEntry]
     optimizers: list[OptimizerEntry]
     speeds: list[Entry]
+    panels: list[Entry]
+    controls: list[Entry]
     limits: Limits
 
 
@@ -154,5 +157,7 @@ async def catalog(server: Server) -> Catalog:
         losses=[LossEntry.model_validate(each) for each in LOSSES.values()],
         optimizers=[OptimizerEntry.model_validate(each) for each in OPTIMIZERS.values()],
         speeds=[Entry.model_validate(each) for each in SPEEDS.values()],
+        panels=[Entry(name=name, label=label) for name, label in PANELS.items()],
+        controls=[Entry(name=name, label=label) for name, label in CONTROLS.items()],
         limits=server.limits,
     )

@@ -10,6 +10,7 @@ from fastapi import Depends, HTTPException
 from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from chalknet.api.settings import Settings
 from chalknet.lab import keys
 from chalknet.lab.errors import WrongKeyError
 from chalknet.lab.limits import Limits
@@ -18,6 +19,7 @@ from chalknet.lab.network import Network
 from chalknet.lab.sweeps.runner import Sweeps
 from chalknet.lab.sweeps.sweep import Sweep
 from chalknet.lab.workshop import Workshop
+from chalknet.lessons.library import Library
 from chalknet.store.records import Store
 from chalknet.store.tables import TableStore
 
@@ -29,12 +31,17 @@ T = TypeVar("T")
 class Services:
     """The parts of a running server."""
 
-    limits: Limits
+    settings: Settings
     store: Store[Network]
     sweep_store: Store[Sweep]
     tables: TableStore
     workshop: Workshop
     sweeps: Sweeps
+    lessons: Library
+
+    @property
+    def limits(self) -> Limits:
+        return self.settings
 
     async def now(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a job that may be long, without holding up other requests."""
@@ -59,7 +66,7 @@ _bearer = HTTPBearer(
 )
 
 
-async def _key(
+async def bearer_key(
     credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> str:
     if credentials is None:
@@ -71,18 +78,22 @@ async def _key(
     return credentials.credentials
 
 
-async def require_key(id: str, server: Server, key: Annotated[str, Depends(_key)]) -> None:
+async def require_key(id: str, server: Server, key: Annotated[str, Depends(bearer_key)]) -> None:
     """Let only the holder of the network's key pass."""
     await server.workshop.authorize(id, key)
 
 
-async def require_table_key(id: str, server: Server, key: Annotated[str, Depends(_key)]) -> None:
+async def require_table_key(
+    id: str, server: Server, key: Annotated[str, Depends(bearer_key)]
+) -> None:
     """Let only the holder of the table's key pass."""
     if not keys.fits(key, await server.now(server.tables.key_hash, id)):
         raise WrongKeyError("This key is not the one that came with this table.")
 
 
-async def require_sweep_key(id: str, server: Server, key: Annotated[str, Depends(_key)]) -> None:
+async def require_sweep_key(
+    id: str, server: Server, key: Annotated[str, Depends(bearer_key)]
+) -> None:
     """Let only the holder of the sweep's key pass."""
     if not keys.fits(key, await server.now(server.sweep_store.key_hash, id)):
         raise WrongKeyError("This key is not the one that came with this sweep.")

@@ -1,24 +1,26 @@
 """Routes that take a network out of the server, and bring one in."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
 import orjson
 from fastapi import APIRouter, Request, Response
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from chalknet.api import examples
-from chalknet.api.dependencies import Readable, Server
+from chalknet.api.dependencies import Readable, Server, Services
 from chalknet.api.downloads import download
 from chalknet.api.errors import in_body
 from chalknet.api.networks import add
 from chalknet.api.views import NewNetwork, history_of
 from chalknet.formats.document import read_document, write_document
+from chalknet.formats.playground import read_link
 from chalknet.formats.programs.set_up import write_set_up
 from chalknet.formats.spreadsheets import as_csv
+from chalknet.lab import building
 from chalknet.lab.errors import RefusedError
-from chalknet.lab.limits import Limits
 from chalknet.lab.network import Network, Run
 from chalknet.lab.spec import Model
 
@@ -36,6 +38,14 @@ class SetUp(Model):
 
     python: str
     curl: str
+
+
+class PlaygroundBody(Model):
+    playground: str = Field(max_length=10_000)
+
+
+class ImportedNetwork(NewNetwork):
+    not_carried: list[str] = Field(description="What a Playground link has that Chalknet lacks.")
 
 
 # These two import their libraries when first used, to keep the server's start quick and small.
@@ -77,9 +87,14 @@ async def code(live: Readable, request: Request) -> SetUp:
     return SetUp(**write_set_up(live.run, live.id, str(request.base_url).rstrip("/")))
 
 
-def _imported(body: bytes, limits: Limits) -> Network:
+def _imported(body: bytes, server: Services) -> tuple[Network, tuple[str, ...]]:
     try:
-        return read_document(orjson.loads(body.removeprefix(b"\xef\xbb\xbf")), limits)
+        given = orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
+        if not (isinstance(given, dict) and "playground" in given):
+            return read_document(given, server.limits), ()
+        link = read_link(PlaygroundBody.model_validate(given).playground, server.limits)
+        network = building.create(link.spec, server.limits, server.tables.open)
+        return replace(network, hidden=link.hidden), link.not_carried
     except orjson.JSONDecodeError as error:
         raise RefusedError(f"The body is not valid JSON, or is cut short: {error}.") from error
     except ValidationError as error:
@@ -87,6 +102,7 @@ def _imported(body: bytes, limits: Limits) -> Network:
 
 
 @router.post("/import", status_code=201, openapi_extra=examples.IMPORT)
-async def import_network(request: Request, server: Server) -> NewNetwork:
-    """Send a document from `/export`, and get a network that goes on where that one was."""
-    return await add(server, await server.now(_imported, await request.body(), server.limits))
+async def import_network(request: Request, server: Server) -> ImportedNetwork:
+    """Send a document from `/export`, or `{"playground": "a TensorFlow Playground link"}`."""
+    network, not_carried = await server.now(_imported, await request.body(), server)
+    return ImportedNetwork(**dict(await add(server, network)), not_carried=list(not_carried))

@@ -69,6 +69,8 @@ class Feed:
             rewound=run.is_rewound,
             suggested=run.is_suggested,
             hints=[],
+            watchers=live.watchers,
+            stage=live.stage,
         )
         side = picture.resolution(run.problem, live.running)
 

@@ -37,7 +37,8 @@ async def watch(
         try:
             async with server.workshop.use(id) as live:
                 feed = _feeds.setdefault(live, Feed(server.workshop.scheduler))
-                await _send_frames(socket, live, feed, credit)
+                with live.watched():
+                    await _send_frames(socket, live, feed, credit)
         except ChalknetError as error:
             await socket.close(4000 + status_of(error), str(error)[:LONGEST_REASON])
 

@@ -7,6 +7,7 @@ from chalknet.api.views import NetworkView
 from chalknet.arrays import Array
 from chalknet.lab.hints import Hint
 from chalknet.lab.spec import Model
+from chalknet.lab.stage import Stage
 
 
 class Column(Model):
@@ -59,6 +60,8 @@ class Frame(Model):
     rewound: bool
     suggested: bool
     hints: list[Hint]
+    watchers: int
+    stage: Stage | None
 
 
 class Layout(Model):

@@ -88,7 +88,7 @@ async def undo(live: Owned) -> NetworkView:
 @router.post("/{id}/fork", status_code=201)
 async def fork(live: Readable, server: Server) -> NewNetwork:
     """Copy a network, with its timeline. The copy has its own id and key."""
-    return await add(server, replace(live.network, earlier=()))
+    return await add(server, replace(live.network, earlier=(), challenge=None))
 
 
 @router.get("/{id}/access", status_code=204, dependencies=[Depends(require_key)])

@@ -47,6 +47,7 @@ def serve_pages(app: FastAPI) -> None:
     @app.get("/", include_in_schema=False)
     @app.get("/n/{id}", include_in_schema=False)
     @app.get("/s/{id}", include_in_schema=False)
+    @app.get("/lessons/{id}", include_in_schema=False)
     async def page() -> Response:
         return FileResponse(STATIC / "index.html", headers=PAGE_HEADERS)
 

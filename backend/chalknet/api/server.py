@@ -14,15 +14,15 @@ from chalknet.api.app import create_app
 from chalknet.api.settings import Settings
 
 
-def serve(settings: Settings, when_ready: Callable[[str], None], as_child: bool) -> None:
-    """Serve until interrupted, or as a child until the input closes."""
+def serve(settings: Settings, when_ready: Callable[[int], None], as_child: bool) -> None:
+    """Serve until interrupted, or a child until its input closes. `when_ready` gets the port."""
     app = create_app(settings)
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             await super().startup(sockets)
             gc.freeze()  # what was imported stays for good, so collections need not walk it
-            when_ready(settings.address(self.servers[0].sockets[0].getsockname()[1]))
+            when_ready(self.servers[0].sockets[0].getsockname()[1])
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             # Otherwise uvicorn would wait for a long train call to finish.

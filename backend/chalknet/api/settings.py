@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat
+from pydantic import DirectoryPath, Field, HttpUrl, PositiveFloat
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from chalknet.lab.limits import Limits
@@ -17,10 +17,12 @@ class Settings(BaseSettings, Limits):
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     data_dir: Path = Field(default_factory=lambda: user_data_path("chalknet", appauthor=False))
+    lessons_dir: DirectoryPath | None = None
+    public_url: HttpUrl | None = None
     unwatched_seconds: PositiveFloat = 15.0
     idle_seconds: PositiveFloat = 60.0
 
-    def address(self, port: int | None = None) -> str:
-        """Return the address at which a browser on this machine finds the server."""
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+    def address(self, port: int | None = None, host: str | None = None) -> str:
+        """Return the server's address, by default as a browser on this machine finds it."""
+        host = host or {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return f"http://{f'[{host}]' if ':' in host else host}:{port or self.port}"

@@ -132,8 +132,12 @@ async def read_thumbnails(
     live: Opened, server: Server, runs: Annotated[list[int], Query(max_length=MOST_AT_ONCE)]
 ) -> Response:
     """Draw small decision surfaces."""
+    return await thumbnails_of(server, [_run_at(live.sweep, index) for index in runs])
+
+
+async def thumbnails_of(server: Server, runs: list[Run]) -> Response:
     drawn: list[Any] = []
-    for run in [_run_at(live.sweep, index) for index in runs]:
+    for run in runs:
         work = SIDE * SIDE * run.problem.work_per_row
         drawn.append(await server.workshop.scheduler.in_turn(partial(thumbnail, run), work))
     return numbers_response({"thumbnails": drawn})

@@ -17,9 +17,11 @@ from chalknet.api.views import (
     view,
 )
 from chalknet.lab import edits
+from chalknet.lab.live_network import LiveNetwork
 from chalknet.lab.network import Run
 from chalknet.lab.spec import Count, Model, Seed, one_of
 from chalknet.lab.speeds import SPEEDS
+from chalknet.lab.timeline import HistoryRow
 from chalknet.lab.training import Goal
 
 router = APIRouter(prefix="/networks/{id}", tags=["Training"])
@@ -79,18 +81,24 @@ class RewindBody(Model):
     epoch: int = Field(ge=0)
 
 
+async def train_while_connected(
+    live: LiveNetwork, body: TrainBody, request: Request
+) -> tuple[list[HistoryRow], bool]:
+    # The body has been read, so the only message still to come is the disconnect.
+    disconnect = asyncio.ensure_future(request.receive())
+    try:
+        return await live.train(body.goal, disconnect.done)
+    finally:
+        disconnect.cancel()
+
+
 @router.post("/train", response_model=Trained)
 async def train(
     live: Owned, request: Request, body: Annotated[TrainBody, examples.TRAIN]
 ) -> Response:
     """Train at full speed, and answer when done. `pause` or a disconnect ends it early."""
-    # The body has been read, so the only message still to come is the disconnect.
-    disconnect = asyncio.ensure_future(request.receive())
-    try:
-        problem = live.run.problem
-        rows, interrupted = await live.train(body.goal, disconnect.done)
-    finally:
-        disconnect.cancel()
+    problem = live.run.problem
+    rows, interrupted = await train_while_connected(live, body, request)
     result = {"history": epoch_views(problem, rows), "interrupted": interrupted}
     return numbers_response(view(live).model_dump() | result)
 

@@ -14,7 +14,7 @@ from chalknet.arrays import Array
 from chalknet.engine.parameters import count_parameters
 from chalknet.lab.live_network import LiveNetwork
 from chalknet.lab.metrics import metric_names
-from chalknet.lab.network import Divergence, Run
+from chalknet.lab.network import ChallengeGoal, Divergence, Network, Run
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Model, Spec
 from chalknet.lab.timeline import HistoryRow
@@ -38,6 +38,15 @@ class EpochView(MetricsView):
     updates: int
 
 
+class ChallengeView(ChallengeGoal):
+    """A challenge, without its entries."""
+
+    data: str
+    loss: str
+    entries: int
+    last_handed_in: float | None = Field(description="In seconds since 1970.")
+
+
 class NetworkView(Model):
     """A network, without its weights."""
 
@@ -52,6 +61,8 @@ class NetworkView(Model):
     last_epoch: int = Field(description="How far training had come before a rewind.")
     undo: str | None = Field(description="The run that `undo` would bring back.")
     notes: list[str] = Field(description="The rows and columns of a table left out, or filled.")
+    hidden: list[str] = Field(description="The panels and controls that its page leaves out.")
+    challenge: ChallengeView | None
 
 
 class NewNetwork(NetworkView):
@@ -75,6 +86,20 @@ def view(live: LiveNetwork) -> NetworkView:
         last_epoch=run.last_state.epoch,
         undo=earlier[0].describe() if earlier else None,
         notes=list(run.problem.dataset.notes),
+        hidden=list(live.network.hidden),
+        challenge=challenge_view(live.network),
+    )
+
+
+def challenge_view(network: Network) -> ChallengeView | None:
+    if (challenge := network.challenge) is None:
+        return None
+    return ChallengeView(
+        **dict(challenge.goal),
+        data=challenge.start.problem.dataset.title,
+        loss=challenge.start.spec.training.loss,
+        entries=len(challenge.entries),
+        last_handed_in=challenge.entries[-1].handed_in_at if challenge.entries else None,
     )
 
 

@@ -2,11 +2,13 @@
 
 import threading
 import webbrowser
+from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
 import typer
 from pydantic import ValidationError
 
+from chalknet.api.addresses import addresses_for_others
 from chalknet.api.settings import Settings
 from chalknet.cli import experiments
 from chalknet.cli.options import DataDir, fail
@@ -20,6 +22,13 @@ Host: TypeAlias = Annotated[
 Port: TypeAlias = Annotated[
     int | None, typer.Option(help="The server's port.", show_default="8000")
 ]
+ForClass: TypeAlias = Annotated[
+    bool, typer.Option("--class", help="Let other devices on the local network in.")
+]
+Lessons: TypeAlias = Annotated[
+    Path | None,
+    typer.Option(help="A folder of your own lessons.", show_default="lessons in the data folder"),
+]
 
 
 def _settings(**options: Any) -> Settings:
@@ -31,10 +40,12 @@ def _settings(**options: Any) -> Settings:
 
 
 @app.callback(invoke_without_command=True)
-def main(context: typer.Context) -> None:
+def main(context: typer.Context, for_class: ForClass = False, lessons: Lessons = None) -> None:
     """A neural-network playground. Without a command, start it and open the browser."""
     if context.invoked_subcommand is None:
-        serve()
+        serve(for_class=for_class, lessons=lessons)
+    elif for_class or lessons:
+        fail(f"Put the options after the command: chalknet {context.invoked_subcommand} --help")
 
 
 @app.command()
@@ -42,6 +53,8 @@ def serve(
     host: Host = None,
     port: Port = None,
     data_dir: DataDir = None,
+    for_class: ForClass = False,
+    lessons: Lessons = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
     as_child: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
@@ -49,10 +62,16 @@ def serve(
     # Each command imports only what it needs, since the server and the store are slow to load.
     from chalknet.api import server  # noqa: PLC0415
 
-    settings = _settings(host=host, port=port, data_dir=data_dir)
+    host = host or ("0.0.0.0" if for_class else None)
+    settings = _settings(host=host, port=port, data_dir=data_dir, lessons_dir=lessons)
 
-    def when_ready(address: str) -> None:
+    def when_ready(port: int) -> None:
+        address, others = settings.address(port), addresses_for_others(settings, port)
         typer.echo(f"Chalknet is at {address}")
+        if others:
+            typer.echo(f"Students open {' or '.join(others)}")
+        elif for_class:
+            typer.echo("No other device can reach it yet. Is this machine on a network?")
         typer.echo(f"Networks are stored in {settings.data_dir}. Press Ctrl+C to stop.")
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -156,4 +156,4 @@ def undo(network: Network) -> Network:
             run.spec.model_copy(update={"name": present.spec.name}), run.problem.dataset
         )
         run = replace(run, problem=renamed, chosen=run.chosen | {"name"})
-    return Network(run, (*others, present) if present.holds_work else tuple(others))
+    return network.with_runs(run, (*others, present) if present.holds_work else others)

@@ -22,6 +22,7 @@ class Limits(BaseModel):
     max_sweep_parameters: PositiveInt = 4_000_000
     max_sweep_work: PositiveInt = 20_000_000_000_000
     max_waiting_sweeps: PositiveInt = 50
+    max_entries: PositiveInt = 1000
 
     def objection(self, limit: str, amount: int, what: str) -> str | None:
         """Say which limit an amount passes, if it does."""

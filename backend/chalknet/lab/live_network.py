@@ -12,6 +12,7 @@ from chalknet.lab.errors import ChalknetError, ConflictError, NotFoundError, Out
 from chalknet.lab.network import Network, Run
 from chalknet.lab.scheduler import Scheduler
 from chalknet.lab.speeds import DEFAULT_SPEED, Pacer
+from chalknet.lab.stage import Stage
 from chalknet.lab.state import State
 from chalknet.lab.timeline import HistoryRow, history_row, is_round
 from chalknet.lab.training import Goal, Trainer
@@ -34,6 +35,8 @@ class LiveNetwork:
         self.save_error: str | None = None
         self.ended: ChalknetError | None = None  # why this copy may no longer be used
         self.users = 0  # watchers, and requests under way
+        self.watchers = 0
+        self.stage: Stage | None = None
         self.last_used = monotonic()
         self.version = 0  # counts every change that a watcher could see
 
@@ -64,6 +67,21 @@ class LiveNetwork:
         """Wait until there is something newer than this version."""
         while self.version == version:
             await self._changed.wait()
+
+    def show(self, stage: Stage) -> None:
+        if stage != self.stage:
+            self.stage = stage
+            self._announce()
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        self.watchers += 1
+        self._announce()
+        try:
+            yield
+        finally:
+            self.watchers -= 1
+            self._announce()
 
     async def edit(self, change: Callable[[Network], Network]) -> None:
         """Apply a change and store it. If either fails, nothing has changed."""

@@ -4,6 +4,7 @@ Training and edits return a new `Network` that shares its arrays with the old on
 no lock, a failed edit leaves nothing half done, and undo only has to keep the old value.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
@@ -14,7 +15,7 @@ from chalknet.arrays import Array
 from chalknet.engine.parameters import Parameters
 from chalknet.lab.plane import Plane
 from chalknet.lab.problem import Problem
-from chalknet.lab.spec import Model, Spec
+from chalknet.lab.spec import Count, Model, NonNegative, Spec
 from chalknet.lab.state import StartValues, State
 from chalknet.lab.timeline import Timeline
 
@@ -127,6 +128,35 @@ class Run:
         return f"{shape} on {self.problem.dataset.title}, epoch {self.last_state.epoch:,}"
 
 
+class ChallengeGoal(Model):
+    """Reach this test loss, with no more parameters than these."""
+
+    test_loss: NonNegative
+    max_parameters: Count | None = None
+    open: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A student's layers and weights, on the challenge's data."""
+
+    id: str
+    nickname: str
+    run: Run
+    epochs: int
+    own_data: bool
+    handed_in_at: float
+
+
+@dataclass(frozen=True, eq=False)
+class Challenge:
+    """A goal, the run that it was set on, and the entries in the order that they came."""
+
+    goal: ChallengeGoal
+    start: Run
+    entries: tuple[Entry, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Network:
     """The current run, and the earlier ones that undo can bring back, latest first."""
@@ -134,10 +164,18 @@ class Network:
     run: Run
     earlier: tuple[Run, ...] = ()
     hand_edited_at: float = -inf  # on the monotonic clock, and so not stored
+    hidden: tuple[str, ...] = ()  # the panels and controls that its page leaves out
+    challenge: Challenge | None = None
 
     @property
     def name(self) -> str:
         return self.run.spec.name
+
+    @property
+    def runs(self) -> list[Run]:
+        """Every run that it holds."""
+        runs, challenge = [self.run, *self.earlier], self.challenge
+        return runs + ([challenge.start, *(e.run for e in challenge.entries)] if challenge else [])
 
     def describe(self) -> str:
         return self.run.describe()
@@ -164,7 +202,10 @@ class Network:
             len(earlier) > UNDO_DEPTH or sum(old.nbytes for old in earlier) > UNDO_BYTES
         ):
             earlier.remove(_least_missed(run, earlier))
-        return Network(run, tuple(earlier))
+        return self.with_runs(run, earlier)
+
+    def with_runs(self, run: Run, earlier: Iterable[Run]) -> "Network":
+        return replace(self, run=run, earlier=tuple(earlier), hand_edited_at=-inf)
 
 
 def _least_missed(present: Run, earlier: list[Run]) -> Run:

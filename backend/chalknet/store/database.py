@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from chalknet.lab.errors import StorageError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "chalknet.sqlite3"
 
 metadata = sa.MetaData()
@@ -111,6 +111,8 @@ class Database:
                 metadata.create_all(connection)
                 connection.execute(format_version.insert().values(version=FORMAT_VERSION))
             version = connection.scalar(sa.select(format_version.c.version))
+            if version == 1:  # 2 only adds optional fields, which a reader of 1 would drop
+                connection.execute(format_version.update().values(version=(version := 2)))
         if version != FORMAT_VERSION:
             raise StorageError(
                 f"It has format version {version}, and this Chalknet reads version "

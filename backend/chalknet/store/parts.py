@@ -17,7 +17,7 @@ from chalknet.arrays import Array
 from chalknet.data.dataset import Dataset
 from chalknet.data.scaling import Field
 from chalknet.lab.metrics import Metrics
-from chalknet.lab.network import Divergence, Network, Run, Stepping
+from chalknet.lab.network import Challenge, ChallengeGoal, Divergence, Entry, Network, Run, Stepping
 from chalknet.lab.plane import Plane
 from chalknet.lab.problem import Problem
 from chalknet.lab.spec import Spec
@@ -40,7 +40,7 @@ class Part(NamedTuple):
 
 def values_in(whole: Network | Sweep) -> Iterator[Value]:
     """Yield everything that is stored as a part, the whole last."""
-    for run in whole.runs if isinstance(whole, Sweep) else (whole.run, *whole.earlier):
+    for run in whole.runs:
         dataset = run.problem.dataset
         yield from (dataset.inputs, dataset.targets, dataset.order, dataset.axes, dataset)
         yield from (array for values in run.start_values for array in values if array is not None)
@@ -64,6 +64,12 @@ def write_part(value: Value, number: Callable[[Value], int]) -> Part:
     match value:
         case Network():
             fields = {"run": number(value.run), "earlier": [number(run) for run in value.earlier]}
+            fields["hidden"] = value.hidden
+            fields["challenge"] = value.challenge and {
+                "goal": value.challenge.goal.model_dump(),
+                "start": number(value.challenge.start),
+                "entries": [vars(e) | {"run": number(e.run)} for e in value.challenge.entries],
+            }
         case Sweep():
             fields = {
                 "name": value.name,
@@ -142,7 +148,20 @@ class PartReader:
         """Return the network whose own part has this number."""
         fields = self._fields(number)
         earlier = tuple(self._read(run, self._run) for run in fields["earlier"])
-        return Network(self._read(fields["run"], self._run), earlier)
+        # Format 1 had neither of these two.
+        hidden, challenge = tuple(fields.get("hidden", ())), fields.get("challenge")
+        run = self._read(fields["run"], self._run)
+        return Network(
+            run, earlier, hidden=hidden, challenge=challenge and self._challenge(challenge)
+        )
+
+    def _challenge(self, fields: dict[str, Any]) -> Challenge:
+        entries = (each | {"run": self._read(each["run"], self._run)} for each in fields["entries"])
+        return Challenge(
+            ChallengeGoal.model_validate(fields["goal"]),
+            self._read(fields["start"], self._run),
+            tuple(Entry(**each) for each in entries),
+        )
 
     def sweep(self, number: int) -> Sweep:
         """Return the sweep whose own part has this number."""

@@ -1,0 +1,51 @@
+"""Routes that tell others where the server is, and what to show of a network."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Request
+from pydantic import Field
+
+from chalknet.api import examples
+from chalknet.api.addresses import addresses_for_others, is_loopback
+from chalknet.api.dependencies import Owned, Server
+from chalknet.api.views import NetworkView, view
+from chalknet.lab.controls import Hidden
+from chalknet.lab.spec import Model
+from chalknet.lab.stage import Stage
+
+router = APIRouter(tags=["Class"])
+
+
+class Sharing(Model):
+    addresses: list[str] = Field(description="Where other devices reach it, the likeliest first.")
+    loopback_only: bool
+
+
+class HiddenBody(Model):
+    hidden: Hidden
+
+
+@router.get("/sharing")
+async def read_sharing(server: Server, request: Request) -> Sharing:
+    """Say where other devices find this server. Only its own machine learns its interfaces."""
+    settings = server.settings
+    is_local = request.client is not None and is_loopback(request.client.host)
+    known = is_local or settings.public_url
+    return Sharing(
+        addresses=addresses_for_others(settings, request.scope["server"][1]) if known else [],
+        loopback_only=is_loopback(settings.host) and not settings.public_url,
+    )
+
+
+@router.put("/networks/{id}/stage", status_code=204)
+async def set_stage(live: Owned, stage: Annotated[Stage, examples.STAGE]) -> None:
+    """Tell the pages that follow this network which screen to show, and what to choose on it."""
+    live.show(stage)
+
+
+@router.put("/networks/{id}/hidden")
+async def set_hidden(live: Owned, body: Annotated[HiddenBody, examples.HIDDEN]) -> NetworkView:
+    """Choose the panels and controls that pages leave out, for this network and its copies."""
+    await live.edit(lambda network: replace(network, hidden=tuple(dict.fromkeys(body.hidden))))
+    return view(live)

@@ -1,0 +1,184 @@
+"""Reading a TensorFlow Playground link. The link is only parsed, never fetched."""
+
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import isfinite, sqrt
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import parse_qsl, unquote
+
+from chalknet.lab.errors import RefusedError
+from chalknet.lab.limits import Limits
+from chalknet.lab.spec import SpecRequest
+
+T = TypeVar("T")
+
+
+class Shape(NamedTuple):
+    """Our set, and the noise at which its points stray as far as theirs at a noise from 0 to 1."""
+
+    name: str
+    noise: Callable[[float], float]
+
+
+# Theirs is uniform, and differs by set. Ours is normal: with a spread of 3 × noise on the places of
+# classes, and of the noise itself on numbers.
+CLASSES = {
+    "circle": Shape("circle", lambda noise: noise),
+    "xor": Shape("xor", lambda noise: noise),
+    "gauss": Shape("blobs", lambda noise: sqrt(7 * noise) / 3),
+    "spiral": Shape("spiral", lambda noise: noise / sqrt(3) / 3),
+}
+NUMBERS = {
+    "reg-plane": Shape("plane", lambda noise: noise * sqrt(24) / 10),
+    "reg-gauss": Shape("bumps", lambda noise: min(noise, 0.45)),
+}
+FEATURES = {
+    **{"x": "x1", "y": "x2", "xSquared": "x1^2", "ySquared": "x2^2"},
+    **{"xTimesY": "x1*x2", "sinX": "sin(x1)", "sinY": "sin(x2)"},
+}
+CONTROLS = {
+    **{"playButton": "play", "stepButton": "epoch", "resetButton": "reset"},
+    **{"learningRate": "learning_rate", "batchSize": "batch_size", "activation": "activation"},
+    **{"dataset": "dataset", "percTrainData": "test_share", "noise": "noise"},
+    **{"numHiddenLayers": "layers", **FEATURES},
+}
+KEYS = {
+    *CONTROLS,
+    *("problem", "regDataset", "networkShape", "regularization", "regularizationRate"),
+    *("initZero", "showTestData", "discretize", "seed"),
+}
+
+
+@dataclass(frozen=True)
+class Imported:
+    spec: SpecRequest
+    hidden: tuple[str, ...]
+    not_carried: tuple[str, ...]
+
+
+class Link:
+    """The settings after the #. Of duplicates the last counts, and an empty value is none."""
+
+    def __init__(self, text: str) -> None:
+        text = "".join(text.split()).replace("&amp;", "&").strip("<>\"'")
+        if "#" not in text and "%23" in text:  # a mail filter has wrapped it in its own link
+            text = unquote(text.partition("%23")[2].partition("&")[0])
+        self.given = dict(parse_qsl(text.rpartition("#")[2], keep_blank_values=True))
+        known = any(name.removesuffix("_hide") in KEYS for name in self.given)
+        if not known and "playground" not in text.lower():
+            raise RefusedError(
+                "playground: expected a TensorFlow Playground link, with settings such as "
+                f"#dataset=xor&networkShape=4,2, but got {text[:80]!r}."
+            )
+
+    def refusal(self, key: str, expected: str) -> RefusedError:
+        return RefusedError(
+            f"In the Playground link, {key}: expected {expected}, but got {self.given[key][:40]!r}."
+        )
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        return self.given[key] != "false" if self.given.get(key) else default
+
+    def choice(self, key: str, choices: Mapping[str, T]) -> T:
+        """The first choice is the default."""
+        by_name = {name.lower(): value for name, value in choices.items()}
+        name = (self.given.get(key) or next(iter(choices))).lower()
+        if name not in by_name:
+            raise self.refusal(key, f"one of {', '.join(choices)}")
+        return by_name[name]
+
+    def word(self, key: str, *words: str) -> str:
+        return self.choice(key, {word: word for word in words})
+
+    def number(self, key: str, default: float, low: float, high: float) -> float:
+        try:
+            value = float(self.given.get(key) or default)
+        except ValueError:
+            raise self.refusal(key, "a number") from None
+        if not (isfinite(value) and low <= value <= high):
+            raise self.refusal(key, f"a number from {low:,} to {high:,}")
+        return value
+
+    def widths(self) -> list[int]:
+        parts = [part for part in self.given.get("networkShape", "4,2").split(",") if part]
+        if not all(part.isdecimal() and len(part) < 10 and int(part) for part in parts):
+            raise self.refusal("networkShape", "the hidden layers' widths, such as 4,2")
+        return [int(part) for part in parts]
+
+
+def read_link(text: str, limits: Limits) -> Imported:
+    """Return the same settings as a spec, the controls to hide, and what has no counterpart."""
+    link = Link(text)
+    regression = link.word("problem", "classification", "regression") == "regression"
+    shape = link.choice("regDataset", NUMBERS) if regression else link.choice("dataset", CLASSES)
+    features = [ours for key, ours in FEATURES.items() if link.flag(key, key in ("x", "y"))]
+    seed = zlib.crc32(link.given.get("seed", "").encode(errors="replace")) % 100_000
+    penalty = link.word("regularization", "none", "L1", "L2")
+    rate = link.number("regularizationRate", 0, 0, 10**6)
+    spec = {
+        "name": f"Playground: {shape.name}",
+        "seed": seed,
+        "data": {
+            "name": shape.name,
+            "samples": 1200 if regression else 500,
+            "noise": round(shape.noise(link.number("noise", 0, 0, 100) / 100), 3),
+            "test_fraction": (100 - link.number("percTrainData", 50, 1, 100)) / 100,
+            "seed": seed,
+            "features": features or ["x1"],
+        },
+        "layers": _layers(link, "linear" if regression else "tanh", limits),
+        "training": {
+            "loss": "half_squared",
+            "optimizer": "sgd",
+            "learning_rate": link.number("learningRate", 0.03, 0, 10**6),
+            "batch_size": round(link.number("batchSize", 10, 1, 10**6)),
+            "l1": rate * (penalty == "L1"),
+            "l2": rate * (penalty == "L2"),
+        },
+    }
+    hidden = [ours for key, ours in CONTROLS.items() if link.flag(f"{key}_hide")]
+    if link.flag("regularizationRate_hide"):
+        hidden.append("regularization")
+    request = SpecRequest.model_validate(spec)
+    return Imported(request, tuple(hidden), _not_carried(link, request, bool(features)))
+
+
+def _layers(link: Link, output: str, limits: Limits) -> list[dict[str, Any]]:
+    activation, widths = link.word("activation", "tanh", "relu", "sigmoid", "linear"), link.widths()
+    limits.check("max_layers", len(widths) + 1, "layers")
+    limits.check("max_units", max(widths, default=1), "units in a layer")
+    zero = link.flag("initZero")
+    return [
+        {"units": units, "activation": name, "init": "zeros" if zero else "uniform"}
+        | {"biases": None if zero else [0.1] * units}
+        for units, name in [*((units, activation) for units in widths), (1, output)]
+    ]
+
+
+def _not_carried(link: Link, spec: SpecRequest, has_features: bool) -> tuple[str, ...]:
+    theirs, ours = link.number("noise", 0, 0, 100), spec.data and spec.data.noise
+    no_penalty = link.word("regularization", "none", "L1", "L2") == "none"
+    differences = {
+        "The random numbers: the points and the start weights are of the same kind, but are "
+        "not the same ones.": True,
+        f"The noise scale: {theirs:g} there strays about as far as {ours:g} here.": theirs,
+        "A start without any input: the network starts with x₁ alone.": not has_features,
+        "discretize: the map stays shaded, and its line marks the boundary.": link.flag(
+            "discretize"
+        ),
+        "Keeping the test points out of sight: they are always drawn, hollow.": link.flag(
+            "showTestData_hide"
+        )
+        and not link.flag("showTestData"),
+        "Hiding the problem type alone: here it goes with the choice of data.": link.flag(
+            "problem_hide"
+        )
+        and not link.flag("dataset_hide"),
+        "Hiding only the kind of regularization, or only its rate: here they are one control.": (
+            link.flag("regularization_hide") != link.flag("regularizationRate_hide")
+        ),
+        "A regularization rate without a kind: it had no effect, and is left at 0.": no_penalty
+        and link.number("regularizationRate", 0, 0, 10**6),
+    }
+    return tuple(text for text, applies in differences.items() if applies)

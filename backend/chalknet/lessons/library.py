@@ -1,0 +1,74 @@
+"""The lesson files: the built-in ones, and those in the instructor's folder."""
+
+import re
+import reprlib
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from chalknet.lab.errors import NotFoundError, RefusedError
+from chalknet.lessons.lesson import Lesson
+
+BUILT_IN = Path(__file__).parent / "files"
+LARGEST_FILE = 1_000_000
+
+
+def parse(content: bytes) -> Lesson:
+    """Read a lesson, or say what is wrong with it, and where."""
+    try:
+        return Lesson.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+    except UnicodeDecodeError as error:
+        raise RefusedError("It is not saved as UTF-8. Save it again with that encoding.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise RefusedError(f"It is not valid TOML: {error}.") from error
+    except RecursionError as error:
+        raise RefusedError("Its brackets are nested too deeply.") from error
+    except ValidationError as error:
+        problem = error.errors()[0]
+        parts = (str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
+        place = " ".join(parts).replace("steps ", "step ", 1)[:100]
+        why = problem["msg"].removeprefix("Value error, ")
+        got = "" if isinstance(problem["input"], dict) else f" ({reprlib.repr(problem['input'])})"
+        raise RefusedError(f"{place}{got}: {why}.") from error
+
+
+@lru_cache(maxsize=256)
+def _read(path: Path, changed_at: int, size: int) -> Lesson:
+    if size > LARGEST_FILE:
+        raise RefusedError(f"It has {size:,} bytes, and a lesson may have {LARGEST_FILE:,}.")
+    return parse(path.read_bytes())
+
+
+class Library:
+    """Looks at the folder each time, so that a saved file needs no restart."""
+
+    def __init__(self, own_folder: Path) -> None:
+        self._folders = BUILT_IN, own_folder
+
+    def files(self) -> dict[str, Path]:
+        """Name each file by its id. One of the instructor's replaces a built-in one."""
+        return {
+            re.sub(r"^\d+[-_. ]+(?=.)", "", path.stem): path
+            for folder in self._folders
+            for path in sorted(folder.glob("*"), key=_by_number)
+            if path.suffix.lower() == ".toml" and not path.name.startswith(".")
+        }
+
+    def open(self, id: str) -> Lesson:
+        path = self.files().get(id)
+        if path is None:
+            raise NotFoundError("No lesson has this id.")
+        try:
+            status = path.stat()
+            return _read(path, status.st_mtime_ns, status.st_size)
+        except OSError as error:
+            raise RefusedError(f"{path.name} cannot be read: {error.strerror}.") from error
+        except RefusedError as error:
+            raise RefusedError(f"{path.name}: {error}") from error
+
+
+def _by_number(path: Path) -> tuple[float, str]:
+    digits = re.match(r"[0-9]+", path.name)
+    return float(digits[0] if digits else "inf"), path.name

@@ -1,0 +1,82 @@
+"""Each built-in lesson can be completed, and none completes itself."""
+
+import pytest
+
+from tests.lessons.solutions import SOLUTIONS
+from tests.support.server import Remote
+
+
+def start(server, lesson, step):
+    answer = server.http.post("/api/lessons/start", json={"id": lesson, "step": step})
+    assert answer.status_code == 201, answer.text
+    return Remote(server, answer.json())
+
+
+def test_the_ten_lessons_are_listed_in_order(server):
+    listed = server.http.get("/api/lessons").json()
+    assert [(each["id"], each["steps"], each["problem"]) for each in listed] == [
+        (id, len(solution), None) for id, solution in SOLUTIONS.items()
+    ]
+
+
+@pytest.mark.parametrize("lesson", SOLUTIONS)
+def test_a_student_completes_it_and_no_goal_is_met_before_they_act(server, lesson):
+    steps = server.http.get(f"/api/lessons/{lesson}").json()["steps"]
+    network = start(server, lesson, 1)
+    for number, (step, solve) in enumerate(zip(steps, SOLUTIONS[lesson], strict=True), start=1):
+        place = {"id": lesson, "step": number}
+        if step["scene"] == number:
+            network.post("/lesson/set-up", **place)
+        else:  # also for one who jumps here
+            assert not start(server, lesson, number).post("/lesson/check", **place)["met"]
+        before = network.post("/lesson/check", **place)
+        assert (before["met"], before["after"]) == (False, ""), (number, before)
+        given = solve(network)
+        if given is not None:
+            assert not network.post("/lesson/check", **place, answer=-77)["met"]
+        after = network.post("/lesson/check", **place, answer=given)
+        assert after["met"], (number, after)
+        assert after["after"]
+
+
+def test_the_numbers_that_lessons_quote_are_the_networks_own(server):
+    fit = start(server, "linear-regression", 2)
+    fit.train(epochs=200)
+    assert fit.weights() == [{"weights": [[pytest.approx(0.79)]], "biases": [pytest.approx(1)]}]
+
+    descent = start(server, "gradient-descent", 2)
+    descent.train(updates=1)
+    assert descent.weights()[0]["weights"] == [[pytest.approx(-1.2)]]
+    for step, needed in ((3, 40), (4, 4000)):
+        trained = start(server, "gradient-descent", step).train(
+            epochs=9000, until={"train_loss": 0.01}
+        )
+        assert trained["epoch"] == pytest.approx(needed, rel=0.15)
+
+    assert start(server, "backpropagation", 2).get()["metrics"]["train_loss"] == 0.5
+    assert start(server, "overfitting", 1).get()["metrics"]["train_accuracy"] >= 0.97
+
+
+def test_the_race_times_both_ways_to_the_same_outputs(server):
+    race = start(server, "batches", 3).post("/lesson/check", id="batches", step=3, answer=5)["race"]
+    assert race["rows"] == 10_000
+    assert min(race["loop_seconds"], race["matrix_seconds"]) > 0
+    assert race["largest_difference"] < 1e-12
+
+
+def test_a_goal_does_not_count_on_easier_data(server):
+    network = start(server, "perceptron", 8)
+    network.patch(data={"name": "or"})
+    network.train(epochs=400)
+    verdict = network.post("/lesson/check", id="perceptron", step=8)
+    assert [check["met"] for check in verdict["checks"]] == [True, True, False]
+    assert not verdict["met"]
+
+
+def test_setting_up_a_step_can_be_undone_and_gives_no_answer_away(server):
+    network = server.create(data={"name": "moons"})
+    network.train(epochs=3)
+    assert network.post("/lesson/set-up", id="neuron", step=2)["spec"]["data"]["name"] == "blobs"
+    assert network.post("/undo")["epoch"] == 3
+    step = server.http.get("/api/lessons/neuron").json()["steps"][1]
+    assert not {"answer", "after"} & set(step)
