@@ -15,10 +15,17 @@ import "./styles/data.css";
 import "./styles/results.css";
 import "./styles/compare.css";
 import "./styles/export.css";
-import { start } from "./state/navigation";
+import "./styles/lessons.css";
+import "./styles/class.css";
+import "./styles/present.css";
+import { start } from "./state/address";
+import { joinTheClassroom } from "./state/classroom";
 import { acceptDropsAndPastes } from "./state/ownData";
 import { App } from "./views/App";
+import { listenToKeys } from "./views/present/keys";
 
 start();
+joinTheClassroom();
+listenToKeys();
 acceptDropsAndPastes();
 render(<App />, document.body.appendChild(document.createElement("div")));

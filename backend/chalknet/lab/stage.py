@@ -42,6 +42,9 @@ class Stage(Model):
     landscape: list[Address] | None = Field(
         None, max_length=2, description="The parameters to vary. None of them means the path."
     )
+    ranges: list[tuple[float, float]] | None = Field(
+        None, max_length=2, description="The landscape's axes, while the network is within them."
+    )
     exercise: Literal["compute", "rebuild"] = "compute"
     sweep: Id | None = None
     lesson: LessonPlace | None = None

@@ -82,7 +82,7 @@ class Quantity:
 
     def written(self, value: Value) -> str:
         if value is None or isinstance(value, str):
-            return value or "none"
+            return value or "–"
         if FACTS[self.name].is_share:
             return f"{100 * value:.3g} %" if abs(value) < 9 else f"{100 * value:,.0f} %"
         whole = value == round(value) and abs(value) < 1e12

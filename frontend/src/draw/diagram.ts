@@ -1,9 +1,11 @@
 // The parts of the network diagram that change with every picture.
+
 import { max, quantile } from "d3-array";
 import type { Frame, Numbers } from "../api/messages";
 import { type Box, bitmap, type Context, stretchGrid, traceCurve } from "./bitmap";
 import type { DiagramLayout, Neuron, Part, Weight } from "./diagramLayout";
 import { type Palette, signedPixel } from "./palette";
+import { scale } from "./scale";
 
 const paths = new WeakMap<Weight, Path2D>();
 
@@ -14,14 +16,18 @@ export const biasOf = (frame: Frame, { layer, unit }: Part) =>
   frame[`biases${layer}`]?.at(unit) ?? 0;
 
 export const thickestWeight = ({ parts }: DiagramLayout) =>
-  Math.min(7, (parts.find(({ kind }) => kind === "neuron")?.box.width ?? 0) / 10 + 0.5);
+  Math.min(
+    7 * scale.line,
+    (parts.find(({ kind }) => kind === "neuron")?.box.width ?? 0) / 10 + scale.line ** 2 / 2,
+  );
 
 export function weightLook(value: number, thickest: number, palette: Palette) {
+  const thinnest = scale.line ** 2 / 2;
   const strength = Math.tanh(Math.abs(value) / 2.5);
   return {
-    width: 0.5 + strength * (thickest - 0.5),
+    width: thinnest + strength * (thickest - thinnest),
     opacity: 0.4 + 0.5 * strength,
-    dash: value < 0 ? [7, 3] : [],
+    dash: value < 0 ? [7 * scale.line, 3 * scale.line] : [],
     colour: value < 0 ? palette.negative : value > 0 ? palette.positive : palette.muted,
   };
 }

@@ -1,6 +1,8 @@
 // Where everything in the network diagram goes. Layer 0 is the inputs.
+
 import type { Scene } from "../api/messages";
 import type { Box } from "./bitmap";
+import { scale } from "./scale";
 
 export const MIN_COLUMN_WIDTH = 52;
 const LABEL_HEIGHT = 17;
@@ -28,20 +30,21 @@ export const isWide = (column: Scene["columns"][number]) => column.names.length 
 export function layOut(scene: Scene, width: number, height: number): DiagramLayout {
   if (width * height === 0) return { lanes: [], parts: [] };
   const { columns } = scene;
+  const labelHeight = LABEL_HEIGHT * scale.type;
   const pitch = width / columns.length;
   const slots = columns.map((column) => column.names.length + Number(isWide(column)));
-  const room = 0.9 * (height / Math.max(...slots) - LABEL_HEIGHT);
-  const labelWidth = pitch < 80 ? 36 : 54;
-  const size = Math.floor(Math.max(14, Math.min(LARGEST_NEURON, 0.45 * pitch, room)));
+  const room = 0.9 * (height / Math.max(...slots) - labelHeight);
+  const labelWidth = (pitch < 80 * scale.type ? 36 : 54) * scale.type;
+  const size = Math.floor(Math.max(14, Math.min(LARGEST_NEURON * scale.type, 0.45 * pitch, room)));
   const lanes: Part[][] = [];
   let below: Neuron[] = [];
   let map = 0;
 
   columns.forEach((column, layer) => {
     const used = slots[layer] ?? 1;
-    const named = layer === columns.length - 1 ? LABEL_HEIGHT : 0;
-    const step = Math.min(height / used, size * 1.5 + 2 * LABEL_HEIGHT + named);
-    const top = (height - step * (used - 1) - size - LABEL_HEIGHT) / 2;
+    const named = layer === columns.length - 1 ? labelHeight : 0;
+    const step = Math.min(height / used, size * 1.5 + 2 * labelHeight + named);
+    const top = (height - step * (used - 1) - size - labelHeight) / 2;
     const middle = pitch * (layer + 0.5);
     const slot = (unit: number): Box => ({
       x: Math.round(middle - size / 2),
@@ -78,14 +81,19 @@ export function layOut(scene: Scene, width: number, height: number): DiagramLayo
         x: middle - labelWidth / 2,
         y: box.y + size + 1,
         width: labelWidth,
-        height: LABEL_HEIGHT - 2,
+        height: labelHeight - 2,
       };
       const bias: Part = { kind: "bias", id: `b${layer}.${unit}`, layer, unit, box: label };
       return column.has_biases ? [neuron, bias] : [neuron];
     });
     if (isWide(column)) {
       const unit = neurons.length;
-      const box = { ...slot(unit), x: middle - 23, width: 46, height: Math.min(size, 36) };
+      const box = {
+        ...slot(unit),
+        x: middle - 23 * scale.type,
+        width: 46 * scale.type,
+        height: Math.min(size, 36),
+      };
       lane.push({ kind: "rest", id: `r${layer}`, layer, unit, box });
     }
     lanes.push(lane);

@@ -1,10 +1,12 @@
 // The cost over a slice: as a contour map or a curve, and as a 3D sheet.
+
 import { extent, quantile, range } from "d3-array";
 import type { Schemas } from "../api/client";
 import { Numbers } from "../api/messages";
 import { bitmap, type Context, stretchGrid, traceCurve } from "./bitmap";
 import { type Palette, pixelColour } from "./palette";
 import { around, drawAxes, Plot, type Range, type Size } from "./plot";
+import { scale } from "./scale";
 import type { Space } from "./space";
 import { clipped, traceContour } from "./surface";
 
@@ -65,7 +67,7 @@ export function drawLandscape(
     context.beginPath();
     for (const place of pixels) context.lineTo(...place);
     context.strokeStyle = context.fillStyle = palette.ink;
-    context.lineWidth = 2;
+    context.lineWidth = 2 * scale.line;
     if (y) context.stroke();
     for (const place of pixels) dot(context, ...place, 2.2);
 
@@ -80,7 +82,7 @@ export function drawLandscape(
     );
     context.fillStyle = palette.pointer;
     context.strokeStyle = palette.ink;
-    context.lineWidth = 2;
+    context.lineWidth = 2 * scale.line;
     dot(context, ...here, 7);
     context.stroke();
   });
@@ -105,7 +107,7 @@ function drawArrow(
   context.translate(x, y);
   context.rotate(Math.atan2(dy, dx));
   context.strokeStyle = palette.backward;
-  context.lineWidth = 3.5;
+  context.lineWidth = 3.5 * scale.line;
   context.lineCap = context.lineJoin = "round";
   context.stroke(new Path2D(`M0 0H${ARROW_PIXELS}m-9 -7l9 7l-9 7`));
   context.restore();

@@ -1,10 +1,12 @@
 // The large picture's frame: its axes, and the data on top of whatever the network draws.
+
 import { extent, ticks } from "d3-array";
 import type { Scene } from "../api/messages";
 import type { Box, Context } from "./bitmap";
 import { shortened, subscript, tick } from "./format";
 import { traceMarker } from "./markers";
 import { classColour, type Palette, signedColour } from "./palette";
+import { fontOf, scale, symbolFont } from "./scale";
 
 export type Range = readonly [number, number];
 export type Size = { width: number; height: number };
@@ -21,13 +23,14 @@ export class Plot {
     /** The width over the height, or false to fill the room. */
     aspect: number | boolean,
   ) {
-    let wide = Math.max(1, width - MARGIN.left - MARGIN.right);
-    let tall = Math.max(1, height - MARGIN.top - MARGIN.bottom);
+    const left = MARGIN.left * scale.type;
+    let wide = Math.max(1, width - left - MARGIN.right);
+    let tall = Math.max(1, height - MARGIN.top - MARGIN.bottom * scale.type);
     if (aspect) {
       wide = Math.min(wide, tall * Number(aspect));
       tall = wide / Number(aspect);
     }
-    const x = Math.round((width - wide + MARGIN.left - MARGIN.right) / 2);
+    const x = Math.round((width - wide + left - MARGIN.right) / 2);
     this.box = { x, y: MARGIN.top, width: wide, height: tall };
   }
 
@@ -93,17 +96,19 @@ export function drawAxes(
   [xLevels, yLevels]: string[][] = [],
 ): void {
   const { x, y, width, height } = plot.box;
+  const { type } = scale;
+  const letter = LETTER_WIDTH * type;
   context.strokeStyle = palette.line;
   context.strokeRect(x - 0.5, y - 0.5, width + 1, height + 1);
   context.fillStyle = palette.muted;
-  context.font = `12px ${palette.font}`;
+  context.font = fontOf(12, palette.font);
   context.textBaseline = "middle";
   const upright = (text: string, across: number, down: number, room: number) => {
     context.save();
     context.translate(across, down);
     context.rotate(-Math.PI / 2);
     context.textAlign = "center";
-    context.fillText(shortened(text, room / LETTER_WIDTH), 0, 0);
+    context.fillText(shortened(text, room / letter), 0, 0);
     context.restore();
   };
   const [across, up] = [ticksOf(plot.xRange, xLevels), ticksOf(plot.yRange, yLevels)];
@@ -113,19 +118,19 @@ export function drawAxes(
   for (const [value, text] of up) {
     const half = turned ? context.measureText(text).width / 2 : 4;
     const down = Math.max(y + Math.min(half, 30), plot.toY(value));
-    if (turned) upright(text, x - 10, down, yLevels?.length ? height / up.length : Infinity);
+    if (turned) upright(text, x - 10 * type, down, yLevels?.length ? height / up.length : Infinity);
     else context.fillText(text, x - 5, down);
   }
   context.textAlign = "center";
   for (const [value, whole] of across) {
-    const text = xLevels?.length ? shortened(whole, width / across.length / LETTER_WIDTH) : whole;
+    const text = xLevels?.length ? shortened(whole, width / across.length / letter) : whole;
     const half = context.measureText(text).width / 2;
-    context.fillText(text, Math.min(plot.toX(value), x + width + 4 - half), y + height + 11);
+    context.fillText(text, Math.min(plot.toX(value), x + width + 4 - half), y + height + 11 * type);
   }
   context.fillStyle = palette.ink;
-  context.font = "italic 15px serif";
-  context.fillText(shortened(xName, width / LETTER_WIDTH), x + width / 2, y + height + 24);
-  upright(yName, x - 32, y + height / 2, height);
+  context.font = symbolFont();
+  context.fillText(shortened(xName, width / letter), x + width / 2, y + height + 24 * type);
+  upright(yName, x - 32 * type, y + height / 2, height);
 }
 
 export interface Mark {
@@ -161,7 +166,7 @@ export function drawMark(
   traceMarker(context, mark.label, x, y, mark.hollow ? radius - 0.2 : radius);
   context.fillStyle = mark.hollow ? palette.panel : mark.colour;
   context.strokeStyle = mark.colour;
-  context.lineWidth = 1.4;
+  context.lineWidth = 1.4 * scale.type;
   context.fill();
   if (mark.hollow) context.stroke();
 }

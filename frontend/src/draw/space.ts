@@ -1,9 +1,11 @@
 // A small 3D picture: a sheet, lines and points in a box, painted from the back to the front.
+
 import type { Numbers } from "../api/messages";
 import type { Context } from "./bitmap";
 import { tick } from "./format";
 import type { Palette } from "./palette";
 import { drawMark, type Mark, markRadius, type Range, type Size, share } from "./plot";
+import { fontOf, scale as page, symbolFont } from "./scale";
 
 export type Point = readonly number[];
 export interface Angles {
@@ -56,7 +58,7 @@ export function drawSpace(
       if (Boolean(line.onTop) !== onTop) continue;
       trace(line.points.map(shares));
       context.strokeStyle = line.colour;
-      context.lineWidth = line.width;
+      context.lineWidth = line.width * page.line;
       context.stroke();
     }
   };
@@ -136,10 +138,10 @@ export function drawSpace(
       label(
         tick(Number((low + at * (high - low)).toPrecision(2))),
         place(at),
-        `11px ${palette.font}`,
+        fontOf(11, palette.font),
       );
     }
     context.fillStyle = palette.ink;
-    label(space.names[axis] ?? "", place(axis === 2 ? 0.62 : 0.5), "italic 15px serif");
+    label(space.names[axis] ?? "", place(axis === 2 ? 0.62 : 0.5), symbolFont());
   });
 }

@@ -1,9 +1,11 @@
 // What a network or one neuron answers across the plot: a map with its boundary, or curves.
+
 import { contours } from "d3-contour";
 import type { Numbers } from "../api/messages";
 import { bitmap, type Context, stretchGrid, traceCurve } from "./bitmap";
 import { classPixel, type Palette, signedPixel } from "./palette";
 import type { Plot } from "./plot";
+import { scale } from "./scale";
 
 type Framed = Pick<Plot, "box">;
 
@@ -38,7 +40,7 @@ export function drawMap(
     context.beginPath();
     for (const region of regions) traceContour(context, plot, region, values);
     context.strokeStyle = palette.ink;
-    context.lineWidth = 1.75;
+    context.lineWidth = 1.75 * scale.line;
     context.stroke();
   });
 }
@@ -80,7 +82,7 @@ export function drawCurves(context: Context, plot: Plot, curves: Numbers, palett
     traceCurve(context, [0, 0], plot.box, plot.toY);
     context.strokeStyle = palette.line;
     context.stroke();
-    context.lineWidth = 2.5;
+    context.lineWidth = 2.5 * scale.line;
     for (let row = 0; row < curves.rows; row++) {
       traceCurve(context, curves.row(row), plot.box, plot.toY);
       context.strokeStyle = row === 0 ? palette.ink : palette.muted;

@@ -20,7 +20,7 @@ export function drawThumbnail(
     const classes = winner ? gridOf(winner) : undefined;
     drawSurface(context, { box }, gridOf(surface), classes, !is_number, palette);
   }
-  const radius = points.length < 20 ? 3.5 : 1.3;
+  const radius = (points.length < 20 ? 3.5 : 1.3) * Math.sqrt(side / 74);
   for (const [across = 0, up = 0, label = 0] of points) {
     traceMarker(context, label, across * side, (1 - up) * side, radius);
     context.fillStyle = classColour(palette, label);

@@ -38,6 +38,9 @@ export const patch = (change: Change) => act((call) => sendPatch(call, change));
 export const patchOrThrow = (change: Change) =>
   queue.then(() => sendPatch(about(networkId.value, key.value), change));
 
+export const setHidden = (hidden: string[]) =>
+  act((call) => answer(client.PUT("/api/networks/{id}/hidden", { ...call, body: { hidden } })));
+
 export const chooseSlice = (body: Schemas["SliceRequest"], slider?: string) =>
   act(
     (call) => answer(client.PUT("/api/networks/{id}/slice", { ...call, body })),

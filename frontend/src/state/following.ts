@@ -13,6 +13,7 @@ export function following<Question, Answer>(
   question: ReadonlySignal<Question | null>,
   ask: (question: Question) => Promise<Answer>,
   restMs = 0,
+  stands: (last: { question: Question; answer: Answer }) => boolean = () => false,
 ): Followed<Question, Answer> {
   const result = signal<{ question: Question; answer: Answer } | null>(null);
   const failure = signal<string | null>(null);
@@ -26,7 +27,8 @@ export function following<Question, Answer>(
     while (behind) {
       behind = false;
       const asked = question.peek();
-      if (asked === null) break;
+      const last = result.peek();
+      if (asked === null || (last && stands(last))) break;
       try {
         const answer = await ask(asked);
         if (question.peek() !== null) result.value = { question: asked, answer };

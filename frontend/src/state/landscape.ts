@@ -3,6 +3,7 @@ import { about, answer, client, type Schemas } from "../api/client";
 import { type Address, act, pause, play } from "./actions";
 import { following } from "./following";
 import { networkId, running } from "./network";
+import { landscapeRanges } from "./stage";
 
 export type Landscape = Schemas["Landscape"];
 
@@ -13,6 +14,8 @@ let last: { parameters: Address[]; landscape: Landscape } | null = null;
 
 /** Axes that are parameters stay put while the network is within them, so that it is seen to move. */
 function steadyRanges(parameters: Address[]): [number, number][] | null {
+  const given = landscapeRanges.peek() as [number, number][] | null;
+  if (given?.length === parameters.length) return given;
   if (last?.parameters !== parameters || parameters.length === 0) return null;
   const { x, y, path } = last.landscape;
   const ranges = (y ? [x, y] : [x]).map((axis): [number, number] => [

@@ -1,10 +1,10 @@
-// Which network is open: from the address, from the last visit, or a new one.
+// Which network is open, on which screen, and the address that says so.
 import { batch, signal } from "@preact/signals";
-import { ApiError, about, answer, client, type Schemas } from "../api/client";
+import { about, answer, client, type Schemas } from "../api/client";
 import { watch } from "../api/live";
-import { keyring } from "./keyring";
+import { keyring, origins } from "./keyring";
 import {
-  catalog,
+  canEdit,
   connected,
   failure,
   hasNetwork,
@@ -16,83 +16,68 @@ import {
 } from "./network";
 
 export const SCREENS = { train: "Train", step: "Step", landscape: "Landscape", compare: "Compare" };
-export type ScreenName = keyof typeof SCREENS | "practice";
+export type ScreenName = NonNullable<Schemas["Stage"]["screen"]>;
+export type LessonPlace = Schemas["LessonPlace"];
+
 export const screen = signal<ScreenName>("train");
 /** The sweep that the Compare screen shows. */
 export const sweepId = signal<string | null>(null);
+export const lessonPlace = signal<LessonPlace | null>(null);
+/** What the link hides, and whether it is in another page's frame. Both last through the visit. */
+export const link = signal({ hide: [] as string[], embed: null as string | null });
+/** What a Playground link asked for and did not get. */
+export const notCarried = signal<string[]>([]);
 
 let stopWatching = () => {};
+let opened = "";
+
+export const linkQuery = (query: URLSearchParams) =>
+  query.size ? `?${query}`.replaceAll("%2C", ",") : "";
 
 function addressOf(id: string): string {
-  const query = new URLSearchParams(screen.value === "train" ? {} : { screen: screen.value });
-  if (screen.value === "compare" && sweepId.value) query.set("sweep", sweepId.value);
-  return `/n/${id}${query.size ? `?${query}` : ""}`;
+  const { hide, embed } = link.peek();
+  if (embed) return embed; // so that a reload finds the visitor's copy again
+  const query = new URLSearchParams(screen.peek() === "train" ? {} : { screen: screen.peek() });
+  const [sweep, lesson] = [sweepId.peek(), lessonPlace.peek()];
+  if (screen.peek() === "compare" && sweep) query.set("sweep", sweep);
+  if (hide.length) query.set("hide", hide.join());
+  if (!lesson || !keyring.keyOf(id)) return `/n/${id}${linkQuery(query)}`;
+  query.delete("screen");
+  query.set("step", String(lesson.step));
+  return `/lessons/${encodeURIComponent(lesson.id)}${linkQuery(query)}`;
+}
+
+/** A frame's history is its parent's too, so an embedded page adds nothing to it. */
+export function writeAddress(entry: "push" | "replace", id = opened): void {
+  const address = addressOf(id);
+  const adds = entry === "push" && !link.peek().embed;
+  if (adds) history.pushState(null, "", address);
+  else if (location.href !== location.origin + address) history.replaceState(null, "", address);
 }
 
 /** A sweep's own address needs no network. */
 export function showSweep(id: string | null): void {
   sweepId.value = id;
-  if (hasNetwork.value || id)
-    history.pushState(null, "", hasNetwork.value ? addressOf(networkId.value) : `/s/${id}`);
+  if (hasNetwork.value) writeAddress("push");
+  else if (id) history.pushState(null, "", `/s/${id}`);
   else openLatest().catch(report);
 }
 
 export function showScreen(name: ScreenName): void {
   if (name === screen.value) return;
   screen.value = name;
-  history.pushState(null, "", addressOf(networkId.value));
+  writeAddress(lessonPlace.value ? "replace" : "push");
 }
 
-export function start(): void {
-  addEventListener("popstate", followAddress);
-  followAddress();
-}
-
-async function followAddress(): Promise<void> {
-  const query = new URLSearchParams(location.search);
-  const sweep = location.pathname.match(/^\/s\/([^/]+)/)?.[1];
-  const named = sweep ? "compare" : (query.get("screen") ?? "");
-  sweepId.value = sweep ?? query.get("sweep");
-  screen.value = [...Object.keys(SCREENS), "practice"].includes(named)
-    ? (named as ScreenName)
-    : "train";
-  try {
-    await Promise.all([loadCatalog(), sweep || openAddressed()]);
-  } catch (error) {
-    unavailable.value = (error as Error).message;
-  }
-}
-
-async function loadCatalog(): Promise<void> {
-  catalog.value ??= await answer(client.GET("/api/catalog"));
-}
-
-async function openAddressed(): Promise<void> {
-  const id = location.pathname.match(/^\/n\/([^/]+)/)?.[1];
-  if (!id) return openLatest();
-  const offered = new URLSearchParams(location.hash.slice(1)).get("key");
-  if (offered) {
-    history.replaceState(null, "", addressOf(id));
-    await acceptKey(id, offered);
-  }
-  open(id, "replace");
-}
-
-/** Keep a key from a link, unless it is wrong: it must never replace one that works. */
-async function acceptKey(id: string, offered: string): Promise<void> {
-  try {
-    await answer(client.GET("/api/networks/{id}/access", about(id, encodeURIComponent(offered))));
-    keyring.keep(id, offered);
-  } catch (error) {
-    if (!(error instanceof ApiError && error.status === 403)) throw error;
-    if (!keyring.keyOf(id)) report("The key in this link is wrong, so the network is view-only.");
-  }
-}
-
-export async function myNetworks(): Promise<Schemas["Summary"][]> {
-  const ids = keyring.ids();
+export async function summariesOf(ids: string[]): Promise<Schemas["Summary"][]> {
   return ids.length ? answer(client.POST("/api/networks/summaries", { body: { ids } })) : [];
 }
+
+export const myNetworks = () => summariesOf(keyring.ids());
+
+/** Whether this browser has a network's key, and the server still has the network. */
+export const isMine = async (id: string | null) =>
+  Boolean(id && keyring.keyOf(id) && (await summariesOf([id])).length);
 
 export async function openLatest(): Promise<void> {
   const mine = await myNetworks();
@@ -101,12 +86,22 @@ export async function openLatest(): Promise<void> {
   else await createNetwork("replace");
 }
 
-export function open(id: string, entry: "push" | "replace" = "push"): void {
+export function open(
+  id: string,
+  entry: "push" | "replace" = "push",
+  lesson: LessonPlace | null = null,
+): void {
   stopWatching();
-  history[`${entry}State`](null, "", addressOf(id));
-  if (entry === "push") failure.value = null;
+  opened = id;
+  lessonPlace.value = lesson;
+  notCarried.value = [];
+  if (entry === "push") {
+    failure.value = null;
+    if (screen.value === "challenge") screen.value = "train";
+  }
+  writeAddress(entry);
   const ownKey = keyring.keyOf(id);
-  if (ownKey) keyring.setLast(id);
+  if (ownKey && !link.value.embed) keyring.setLast(id);
   stopWatching = watch(id, {
     picture: (scene, frame) =>
       batch(() => {
@@ -123,9 +118,17 @@ export function open(id: string, entry: "push" | "replace" = "push"): void {
   });
 }
 
-export function adopt(created: Schemas["NewNetwork"], entry: "push" | "replace"): void {
+/** Whether the pictures are already those of the network that was opened last. */
+export const hasArrived = () => hasNetwork.value && networkId.value === opened;
+
+export function adopt(
+  created: Schemas["NewNetwork"],
+  entry: "push" | "replace",
+  lesson: LessonPlace | null = null,
+): string {
   keyring.keep(created.id, created.key);
-  open(created.id, entry);
+  open(created.id, entry, lesson);
+  return created.id;
 }
 
 export async function createNetwork(entry: "push" | "replace" = "push"): Promise<void> {
@@ -137,13 +140,32 @@ export async function createFrom(body: Schemas["SpecRequest"]): Promise<void> {
   adopt(await answer(client.POST("/api/networks", { body })), "push");
 }
 
+export async function copyOf(id: string, origin: string | null): Promise<Schemas["NewNetwork"]> {
+  const copy = await answer(client.POST("/api/networks/{id}/fork", about(id)));
+  if (origin) origins.keep(copy.id, origin);
+  return copy;
+}
+
+/** A follower's copy goes on with the lesson, and remembers whose class it came from. */
 export async function copyNetwork(): Promise<void> {
-  adopt(await answer(client.POST("/api/networks/{id}/fork", about(networkId.value))), "push");
+  const id = networkId.value;
+  const [origin, lesson] = canEdit.value ? [origins.keyOf(id), null] : [id, lessonPlace.value];
+  adopt(await copyOf(id, origin), "push", lesson);
 }
 
 export async function importNetwork(file: File): Promise<void> {
   const call = { body: {}, bodySerializer: () => file };
   adopt(await answer(client.POST("/api/networks/import", call)), "push");
+}
+
+export async function importPlayground(playground: string, entry: "push" | "replace" = "push") {
+  // The body's schema is open, since it may also be a whole document.
+  const body = { playground } as unknown as Record<string, never>;
+  const created = await answer(client.POST("/api/networks/import", { body }));
+  screen.value = "train";
+  adopt(created, entry);
+  notCarried.value = created.not_carried;
+  return created.id;
 }
 
 export async function renameNetwork(id: string, name: string): Promise<void> {
@@ -152,8 +174,8 @@ export async function renameNetwork(id: string, name: string): Promise<void> {
 }
 
 export async function deleteNetwork(id: string): Promise<void> {
-  const wasOpen = location.pathname === `/n/${id}`;
   await answer(client.DELETE("/api/networks/{id}", about(id, keyring.keyOf(id))));
   keyring.forget(id);
-  if (wasOpen) await openLatest();
+  origins.forget(id);
+  if (id === opened) await openLatest();
 }

@@ -1,17 +1,18 @@
-// How the mathematics is written. It follows the lecturer, and this browser remembers it.
-import { signal } from "@preact/signals";
+// How the mathematics is written. This browser remembers it, and a lesson or a lecturer can lend one.
+import { computed, signal } from "@preact/signals";
+import { recall, remember } from "./storage";
 
 /** A narrower window, such as a projector's, shows fewer numbers so that they stay large. */
 export const ROOMY_WIDTH = 1200;
 const STORED = "chalknet.notation";
 const USUAL = { netAndOut: false, columns: false, decimals: innerWidth < ROOMY_WIDTH ? 3 : 4 };
 
-export const notation = signal<typeof USUAL>({
-  ...USUAL,
-  ...JSON.parse(localStorage.getItem(STORED) ?? "{}"),
-});
+const own = signal(recall(STORED, USUAL));
+export const borrowedNotation = signal<Partial<typeof USUAL> | null>(null);
+export const notation = computed(() => ({ ...own.value, ...borrowedNotation.value }));
 
 export function setNotation(change: Partial<typeof USUAL>): void {
-  notation.value = { ...notation.value, ...change };
-  localStorage.setItem(STORED, JSON.stringify(notation.value));
+  own.value = { ...own.value, ...change };
+  borrowedNotation.value &&= { ...borrowedNotation.value, ...change };
+  remember(STORED, own.value);
 }

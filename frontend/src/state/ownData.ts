@@ -1,6 +1,6 @@
 // The dialog for the user's own data: whether it is open, and what it was opened with.
 import { signal } from "@preact/signals";
-import { importNetwork } from "./navigation";
+import { importNetwork, importPlayground } from "./navigation";
 import { report } from "./network";
 
 export type Offer =
@@ -9,13 +9,16 @@ export type Offer =
   /** The columns of the open network's own table. */
   | { tab: "columns"; table: string };
 
+const PLAYGROUND_LINK = /^\s*\S*(playground\.tensorflow\.org|[#&;]networkShape=)\S*\s*$/;
+
 export const offer = signal<Offer | null>(null);
 
 export function openOwnData(opened: Offer | null): void {
   offer.value = opened;
 }
 
-/** A dropped table or pasted cells open the dialog. A dropped Chalknet file is imported. */
+/** A dropped table or pasted cells open the dialog. A dropped Chalknet file or a
+ * pasted Playground link is imported. */
 export function acceptDropsAndPastes(): void {
   addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
@@ -32,7 +35,8 @@ export function acceptDropsAndPastes(): void {
     // A spreadsheet puts a picture of the cells beside their text, so the text comes first.
     const pasted = clipboardData?.getData("text/plain") ?? "";
     const file = clipboardData?.files[0];
-    if (pasted.trim().includes("\n")) openOwnData({ tab: "table", pasted });
+    if (PLAYGROUND_LINK.test(pasted)) importPlayground(pasted).catch(report);
+    else if (pasted.trim().includes("\n")) openOwnData({ tab: "table", pasted });
     else if (file) openOwnData({ tab: "table", file });
   });
 }

@@ -10,7 +10,10 @@ import { networkId, ready, running, scene } from "./network";
 export const hovered = signal<Part | null>(null);
 export const focused = signal<Part | null>(null);
 export const editing = signal<Part | null>(null);
-export const pointed = computed(() => hovered.value ?? editing.value ?? focused.value);
+/** The id of the part that the instructor points at, and that part in this page's own diagram. */
+export const pointedByLeader = signal<string | null>(null);
+export const led = signal<Part | null>(null);
+export const pointed = computed(() => hovered.value ?? editing.value ?? focused.value ?? led.value);
 
 /** Which of several outputs the large picture shows. */
 export const shownOutput = signal(0);
@@ -30,6 +33,7 @@ export const outline = computed(() =>
 outline.subscribe(() => {
   hovered.value = focused.value = editing.value = spot.value = picked.value = pinned.value = null;
   shownOutput.value = 0;
+  led.value = null;
 });
 
 /** The neuron in the large picture, unless that shows the network's answer as usual. */

@@ -1,8 +1,10 @@
 // The exercise in hand. It is kept in the browser, so that a reload loses no answers.
+
 import { computed, effect, signal } from "@preact/signals";
 import { answer, client, type Schemas } from "../api/client";
 import { parseNumber } from "../draw/format";
 import { report } from "./network";
+import { recall, remember } from "./storage";
 
 const STORED = "chalknet.practice";
 type Activation = NonNullable<Schemas["Answers"]["activation"]>;
@@ -14,12 +16,7 @@ export interface ExerciseSpec {
 }
 
 export const work = signal<{ seed: number; activation: Activation; typed: Record<string, string> }>(
-  {
-    seed: 1,
-    activation: "relu",
-    typed: {},
-    ...JSON.parse(localStorage.getItem(STORED) ?? "{}"),
-  },
+  recall(STORED, { seed: 1, activation: "relu", typed: {} }),
 );
 export const exercise = signal<{
   spec: ExerciseSpec;
@@ -56,7 +53,7 @@ keepFetching(
 keepFetching(
   () => {
     const { typed, ...choice } = work.value;
-    localStorage.setItem(STORED, JSON.stringify(work.value));
+    remember(STORED, work.value);
     const numbers = Object.entries(typed).map(
       ([id, text]) => [id, parseNumber(text, false)] as const,
     );

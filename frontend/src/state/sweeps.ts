@@ -1,6 +1,8 @@
 // Sweeps: starting them, following the one that is shown, and those that this browser has made.
+
 import { effect, signal } from "@preact/signals";
 import { ApiError, about, answer, client, type Schemas } from "../api/client";
+import { sweepSources } from "./classroom";
 import { sweepKeys } from "./keyring";
 import { adopt, screen, showSweep, sweepId } from "./navigation";
 import { failure, networkId } from "./network";
@@ -67,7 +69,9 @@ function keepAndShow({ id, key }: Schemas["NewSweep"]): Promise<void> {
 /** Vary the open network's set-up. */
 export async function startSweep(name: string | null, vary: Vary, epochs: number): Promise<void> {
   const body = { name, network: networkId.value, vary, epochs };
-  await keepAndShow(await answer(client.POST("/api/sweeps", { body })));
+  const started = await answer(client.POST("/api/sweeps", { body }));
+  sweepSources.set(started.id, body.network);
+  await keepAndShow(started);
 }
 
 export async function compareNetworks(networks: string[]): Promise<void> {

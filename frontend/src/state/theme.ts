@@ -1,5 +1,8 @@
 import { computed, effect, signal } from "@preact/signals";
 import { readPalette } from "../draw/palette";
+import { readScale } from "../draw/scale";
+import { presenting } from "./presenting";
+import { storage } from "./storage";
 
 const STORED = "chalknet.theme";
 const system = matchMedia("(prefers-color-scheme: dark)");
@@ -7,18 +10,24 @@ const systemIsDark = signal(system.matches);
 system.addEventListener("change", () => {
   systemIsDark.value = system.matches;
 });
-const choice = signal(localStorage.getItem(STORED));
+const choice = signal(storage[STORED]);
+const typeSize = signal("");
+addEventListener("resize", () => {
+  typeSize.value = getComputedStyle(document.documentElement).fontSize;
+});
 
 export const dark = computed(() => (choice.value ? choice.value === "dark" : systemIsDark.value));
 
-/** The stylesheet's colours, for the canvases. */
+/** The stylesheet's colours, for the canvases. It is also renewed when their scale changes. */
 export const palette = signal(readPalette());
 effect(() => {
+  void typeSize.value;
   document.documentElement.dataset.theme = dark.value ? "dark" : "light";
+  document.documentElement.classList.toggle("presenting", presenting.value);
+  readScale();
   palette.value = readPalette();
 });
 
 export function toggleTheme(): void {
-  choice.value = dark.value ? "light" : "dark";
-  localStorage.setItem(STORED, choice.value);
+  choice.value = storage[STORED] = dark.value ? "light" : "dark";
 }

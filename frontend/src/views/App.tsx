@@ -1,6 +1,18 @@
-import { createNetwork, screen, sweepId } from "../state/navigation";
-import { catalog, connected, networkId, ready, report, unavailable } from "../state/network";
+import { challenge, originsChallenge } from "../state/challenge";
+import { createNetwork, lessonPlace, screen, sweepId } from "../state/navigation";
+import {
+  canEdit,
+  catalog,
+  connected,
+  hasNetwork,
+  networkId,
+  ready,
+  report,
+  unavailable,
+} from "../state/network";
 import { offer } from "../state/ownData";
+import { overlay } from "../state/presenting";
+import { Announcer } from "./Announcer";
 import { Button } from "./controls/Button";
 import { HelpTip } from "./controls/HelpTip";
 import { Header } from "./Header";
@@ -12,10 +24,15 @@ const LATER_SCREENS = {
   step: later("StepScreen"),
   practice: later("PracticeScreen"),
   landscape: later("LandscapeScreen"),
+  challenge: later("ChallengeScreen"),
 };
 
 const CompareScreen = later("CompareScreen");
 const OwnData = later("OwnData");
+const LessonPanel = later("LessonPanel");
+const ChallengeBar = later("ChallengeBar");
+const KeyList = later("KeyList");
+const LargeCode = later("LargeCode");
 
 function Screen() {
   // A sweep outlives the network that it began from, and may have had none.
@@ -24,7 +41,7 @@ function Screen() {
   if (unavailable.value) {
     return (
       <main class="empty panel">
-        <h2>This network cannot be opened</h2>
+        <h2>This link cannot be opened</h2>
         <p>{unavailable.value}</p>
         <Button
           class="primary"
@@ -46,7 +63,14 @@ export function App() {
   return (
     <div class="app">
       <Header />
-      <Screen />
+      {hasNetwork.value && (canEdit.value ? originsChallenge : challenge).value && <ChallengeBar />}
+      <div class="workspace">
+        {hasNetwork.value && lessonPlace.value && <LessonPanel />}
+        <Screen />
+      </div>
+      {overlay.value === "keys" && <KeyList />}
+      {overlay.value === "code" && <LargeCode />}
+      {hasNetwork.value && <Announcer />}
       {offer.value && ready.value && <OwnData />}
       <Notices />
       <HelpTip />

@@ -1,22 +1,36 @@
 import { useSignalEffect } from "@preact/signals";
 import { patch } from "../state/actions";
-import { SCREENS, type ScreenName, screen, showScreen } from "../state/navigation";
-import { canEdit, hasNetwork, ready, spec } from "../state/network";
+import { startOver } from "../state/address";
+import { challenge } from "../state/challenge";
+import { shows } from "../state/hidden";
+import {
+  lessonPlace,
+  link,
+  SCREENS,
+  type ScreenName,
+  screen,
+  showScreen,
+} from "../state/navigation";
+import { canEdit, hasNetwork, key, networkId, ready, spec } from "../state/network";
+import { present, presenting, showOverlay } from "../state/presenting";
 import { dark, toggleTheme } from "../state/theme";
 import { Button, Icon } from "./controls/Button";
 import { TextInput } from "./controls/Fields";
-import { Menu } from "./controls/Floating";
+import { Menu, type MenuProps } from "./controls/Floating";
 import { later } from "./later";
-import { MyNetworks } from "./MyNetworks";
-import { Share } from "./Share";
 
 const SCREEN_HELP: Record<string, string> = {
   train: "Shape a network and watch it learn.",
   step: "Go through one update, number by number.",
   landscape: "See the cost as hills and valleys, and the way that training took.",
   compare: "Train many variants side by side.",
+  challenge: "See what the class has handed in.",
 };
 const ExportMenu = later("ExportMenu");
+const LessonList = later("LessonList");
+const MyNetworks = later("MyNetworks");
+const PanelChoice = later("PanelChoice");
+const Share = later("Share");
 
 function NetworkName() {
   useSignalEffect(() => {
@@ -34,58 +48,93 @@ function NetworkName() {
   );
 }
 
-export function Header() {
+function Tabs() {
+  const hasWall = screen.value === "challenge" || (challenge.value && canEdit.value);
+  const tabs = hasWall ? { ...SCREENS, challenge: "Challenge" } : SCREENS;
   return (
-    <header class="header">
-      <h1>chalknet</h1>
-      <nav aria-label="Screens">
-        {ready.value &&
-          Object.entries(SCREENS).map(([name, label]) => (
-            <Button
-              key={name}
-              class="tab"
-              help={SCREEN_HELP[name] ?? ""}
-              pressed={name === (screen.value === "practice" ? "step" : screen.value)}
-              onClick={() => showScreen(name as ScreenName)}
-            >
-              {label}
-            </Button>
-          ))}
-      </nav>
-      {hasNetwork.value && <NetworkName />}
-      <div class="header-actions">
-        {hasNetwork.value && (
-          <Menu
-            label="Share"
-            face="Share"
-            placement="bottom-end"
-            help="Get a link for others to watch."
-          >
-            {() => <Share />}
-          </Menu>
-        )}
-        {hasNetwork.value && (
-          <Menu
-            label="Export"
-            face="Export"
-            placement="bottom-end"
-            help="Save this network as a file, a program or a picture."
-          >
-            {() => (
-              <div class="export-menu">
-                <ExportMenu />
-              </div>
-            )}
-          </Menu>
-        )}
-        <Menu
-          label="My networks"
-          face="My networks"
-          placement="bottom-end"
-          help="Open, rename or delete the networks made in this browser."
+    <nav aria-label="Screens">
+      {Object.entries(tabs).map(([name, label]) => (
+        <Button
+          key={name}
+          class="tab"
+          help={SCREEN_HELP[name] ?? ""}
+          pressed={name === (screen.value === "practice" ? "step" : screen.value)}
+          onClick={() => showScreen(name as ScreenName)}
         >
-          {(close) => <MyNetworks close={close} />}
-        </Menu>
+          {label}
+        </Button>
+      ))}
+    </nav>
+  );
+}
+
+function HeaderMenu({ name, ...rest }: { name: string } & Pick<MenuProps, "help" | "children">) {
+  return <Menu {...rest} label={name} face={name} placement="bottom-end" />;
+}
+
+/** A frame's storage is apart from a tab's, so the key goes along in the link. */
+const openInFull = () =>
+  window.open(`/n/${networkId.value}#key=${key.value}`, "_blank", "noopener");
+
+function EmbeddedActions() {
+  return (
+    <>
+      {!lessonPlace.value && (
+        <Button help="Get a fresh copy of the network that this page embeds." onClick={startOver}>
+          Start over
+        </Button>
+      )}
+      <Button help="Go on with your copy in a tab of its own." onClick={openInFull}>
+        Open in full
+      </Button>
+    </>
+  );
+}
+
+function Actions() {
+  const [isOpen, onStage] = [hasNetwork.value, presenting.value];
+  return (
+    <>
+      <HeaderMenu name="Lessons" help="Learn step by step, beside the real screens.">
+        {(close) => <LessonList close={close} />}
+      </HeaderMenu>
+      <HeaderMenu name="My networks" help="Open, import or delete this browser's networks.">
+        {(close) => <MyNetworks close={close} />}
+      </HeaderMenu>
+      {isOpen && !onStage && (
+        <HeaderMenu name="Export" help="Save this network as a file, a program or a picture.">
+          {() => (
+            <div class="export-menu">
+              <ExportMenu />
+            </div>
+          )}
+        </HeaderMenu>
+      )}
+      {isOpen && (
+        <HeaderMenu name="Share" help="Get a link for others to follow, or set them a challenge.">
+          {(close) => <Share close={close} />}
+        </HeaderMenu>
+      )}
+      {isOpen && onStage && (
+        <>
+          <HeaderMenu name="Panels" help="Choose what the room sees.">
+            {() => <PanelChoice />}
+          </HeaderMenu>
+          <Button label="Keys" help="List the keys." onClick={() => showOverlay("keys")}>
+            ?
+          </Button>
+        </>
+      )}
+      {(isOpen || onStage) && (
+        <Button
+          label={onStage ? "Stop presenting" : "Present"}
+          help="The whole screen and large type, driven by keys or a clicker. Followers come along to whatever you open."
+          onClick={() => present(!onStage)}
+        >
+          {onStage ? "Stop" : "Present"}
+        </Button>
+      )}
+      {!onStage && (
         <a
           href="/docs"
           target="_blank"
@@ -94,6 +143,20 @@ export function Header() {
         >
           API
         </a>
+      )}
+    </>
+  );
+}
+
+export function Header() {
+  const embedded = link.value.embed !== null;
+  return (
+    <header class="header">
+      <h1>chalknet</h1>
+      {ready.value && shows("screens") && <Tabs />}
+      {hasNetwork.value && !presenting.value && <NetworkName />}
+      <div class="header-actions">
+        {embedded ? hasNetwork.value && <EmbeddedActions /> : <Actions />}
         <Button
           label="Dark theme"
           pressed={dark.value}

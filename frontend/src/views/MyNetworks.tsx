@@ -1,15 +1,17 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Schemas } from "../api/client";
+import { origin } from "../state/challenge";
 import {
   copyNetwork,
   createNetwork,
   deleteNetwork,
   importNetwork,
+  importPlayground,
   myNetworks,
   open,
   renameNetwork,
 } from "../state/navigation";
-import { hasNetwork, report } from "../state/network";
+import { hasNetwork, networkId, report } from "../state/network";
 import { Button } from "./controls/Button";
 import { TextInput } from "./controls/Fields";
 
@@ -25,7 +27,7 @@ function Row({ summary: { id, name, description, saved_at }, close, change }: Ro
   const [confirming, setConfirming] = useState(false);
   const when = new Date(saved_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return (
-    <li aria-current={location.pathname === `/n/${id}`}>
+    <li aria-current={hasNetwork.value && networkId.value === id}>
       <div>
         <TextInput
           label={`Rename ${name}`}
@@ -69,6 +71,7 @@ function Row({ summary: { id, name, description, saved_at }, close, change }: Ro
 export function MyNetworks({ close }: { close(): void }) {
   const [summaries, setSummaries] = useState<Summary[] | null>(null);
   useEffect(() => void myNetworks().then(setSummaries, report), []);
+  const followed = origin.value;
   const picker = useRef<HTMLInputElement>(null);
   const change = (work: Promise<void>) => work.then(myNetworks).then(setSummaries, report);
 
@@ -108,6 +111,26 @@ export function MyNetworks({ close }: { close(): void }) {
           }}
         />
       </div>
+      <TextInput
+        class="playground-link"
+        label="Playground link"
+        placeholder="Paste a TensorFlow Playground link, and press Enter"
+        help="Open a new network with that link's settings and hidden controls."
+        value=""
+        onChange={(typed) => typed.trim() && importPlayground(typed).then(close, report)}
+      />
+      {followed && (
+        <Button
+          class="quiet"
+          help="Watch the network that the open one is a copy of."
+          onClick={() => {
+            open(followed);
+            close();
+          }}
+        >
+          Follow the original again
+        </Button>
+      )}
       {summaries?.length === 0 && <p class="note">This browser has no networks of its own yet.</p>}
       <ul>
         {summaries?.map((summary) => (

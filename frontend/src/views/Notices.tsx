@@ -1,4 +1,5 @@
 import { computed } from "@preact/signals";
+import { notCarried } from "../state/navigation";
 import { connected, failure, frame, hasNetwork } from "../state/network";
 import { Button } from "./controls/Button";
 
@@ -20,6 +21,26 @@ export function Notices() {
       {saveError.value && (
         <div role="alert">
           <p>Training is not being saved. {saveError.value} Saving is tried again every second.</p>
+        </div>
+      )}
+      {notCarried.value.length > 0 && (
+        <div role="status">
+          <div>
+            <b>Opened with the Playground's settings. Not carried over:</b>
+            <ul>
+              {notCarried.value.map((text) => (
+                <li key={text}>{text}</li>
+              ))}
+            </ul>
+          </div>
+          <Button
+            help="Hide this message."
+            onClick={() => {
+              notCarried.value = [];
+            }}
+          >
+            OK
+          </Button>
         </div>
       )}
       {failure.value && (

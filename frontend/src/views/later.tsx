@@ -6,15 +6,17 @@ import { report } from "../state/network";
 type Views = typeof import("./laterViews");
 const views = signal<Views | null>(null);
 
+const loadLaterViews = () =>
+  import("./laterViews").then((loaded) => {
+    views.value = loaded;
+  }, report);
+
 /** A component whose code is fetched when it is first shown, to keep the first visit small. */
-export function later(name: keyof Views): ComponentType {
-  return function Later() {
-    useEffect(() => {
-      import("./laterViews").then((loaded) => {
-        views.value = loaded;
-      }, report);
-    }, []);
-    const Loaded = views.value?.[name];
-    return Loaded ? <Loaded /> : null;
-  };
+export function later<Name extends keyof Views>(name: Name): Views[Name] {
+  function Later(props: object) {
+    useEffect(() => void loadLaterViews(), []);
+    const Loaded = views.value?.[name] as ComponentType | undefined;
+    return Loaded ? <Loaded {...props} /> : null;
+  }
+  return Later as Views[Name];
 }

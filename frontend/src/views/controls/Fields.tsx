@@ -11,6 +11,7 @@ interface Labelled {
 interface TextProps extends Labelled {
   value: string;
   class?: string;
+  placeholder?: string;
   onChange(typed: string): unknown;
   onStep?(direction: number): void;
 }

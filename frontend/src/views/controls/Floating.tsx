@@ -1,4 +1,5 @@
 import {
+  autoUpdate,
   computePosition,
   flip,
   offset,
@@ -17,9 +18,12 @@ function useAnchored(anchor: ReferenceElement, placement: Placement) {
     if (!element) return;
     if (!element.matches(":popover-open")) element.showPopover();
     const middleware = [offset(8), flip(), shift({ padding: 8, crossAxis: true })];
-    computePosition(anchor, element, { placement, middleware }).then(({ x, y }) => {
-      Object.assign(element.style, { left: `${x}px`, top: `${y}px` });
-    });
+    const place = () =>
+      computePosition(anchor, element, { placement, middleware }).then(({ x, y }) => {
+        Object.assign(element.style, { left: `${x}px`, top: `${y}px` });
+      });
+    // Its content may arrive later, or unfold.
+    return autoUpdate(anchor, element, place, { layoutShift: false, ancestorScroll: false });
   }, [anchor, placement]);
   return ref;
 }
@@ -51,9 +55,8 @@ export function Popup(props: PopupProps) {
 
   useLayoutEffect(() => {
     const popup = ref.current;
-    popup?.querySelector<HTMLElement>(":is(input, select, textarea, button):enabled")?.focus({
-      preventScroll: true,
-    });
+    const first = popup?.querySelector<HTMLElement>(":is(input, select, textarea, button):enabled");
+    (first ?? popup)?.focus({ preventScroll: true });
     const listening = new AbortController();
     const leave = ({ target }: Event) => {
       if ([popup, opener].some((part) => part?.contains(target as Node))) return;
@@ -73,13 +76,13 @@ export function Popup(props: PopupProps) {
   }, [ref, opener]);
 
   return (
-    <div ref={ref} popover="manual" class="popup" role="dialog" aria-label={label}>
+    <div ref={ref} popover="manual" class="popup" role="dialog" aria-label={label} tabIndex={-1}>
       {children}
     </div>
   );
 }
 
-interface MenuProps {
+export interface MenuProps {
   label: string;
   help: string;
   class?: string;

@@ -2,8 +2,11 @@ import { computed, useSignal } from "@preact/signals";
 import { count, counted, decimal, percent } from "../../draw/format";
 import { drawLandscape, landscapePlot, landscapeSpace } from "../../draw/landscape";
 import type { Address } from "../../state/actions";
+import { shows } from "../../state/hidden";
 import { descendFrom, type Landscape, landscape, varied } from "../../state/landscape";
+import { lessonStep } from "../../state/lessons";
 import { canEdit, frame, scene, spec } from "../../state/network";
+import { landscapeAxes } from "../../state/stage";
 import { palette } from "../../state/theme";
 import { ARROWS } from "../controls/arrows";
 import { Canvas } from "../controls/Canvas";
@@ -190,39 +193,44 @@ function Pictures() {
 }
 
 export function LandscapeScreen() {
-  const axes = useSignal(Math.min(2, parameterCount.peek()));
   const second = (scene.value.columns[0]?.units ?? 1) > 1 ? 1 : null;
-  const picks = useSignal<Address[]>([0, second].map((source) => ({ layer: 1, unit: 0, source })));
-  const parameters = picks.value.slice(0, axes.value).map(fitted);
+  const usual = [0, second].map((source): Address => ({ layer: 1, unit: 0, source }));
+  const parameters = (landscapeAxes.value ?? usual.slice(0, parameterCount.value)).map(fitted);
   useWhileShown(varied, parameters);
   return (
     <main class="train landscape">
       <Toolbar />
-      <div class="settings">
-        <section class="panel" aria-label="Slice">
-          <h2>Slice</h2>
-          <SelectField
-            label="Vary"
-            help="What the landscape is drawn over."
-            value={String(axes.value)}
-            choices={SLICES}
-            onChange={(name) => {
-              axes.value = Number(name);
-            }}
-          />
-          {parameters.map((address, axis) => (
-            <ParameterPicker
-              key={axis}
-              title={axis ? "Up" : "Across"}
-              address={address}
-              pick={(to) => {
-                picks.value = picks.value.with(axis, to);
-              }}
-            />
-          ))}
-        </section>
-        <LearningPanel />
-      </div>
+      {shows("learning") && (
+        <div class="settings">
+          {!lessonStep.value && (
+            <section class="panel" aria-label="Slice">
+              <h2>Slice</h2>
+              <SelectField
+                label="Vary"
+                help="What the landscape is drawn over."
+                value={String(parameters.length)}
+                choices={SLICES}
+                onChange={(name) => {
+                  landscapeAxes.value = usual
+                    .slice(0, Number(name))
+                    .map((each, axis) => parameters[axis] ?? each);
+                }}
+              />
+              {parameters.map((address, axis) => (
+                <ParameterPicker
+                  key={axis}
+                  title={axis ? "Up" : "Across"}
+                  address={address}
+                  pick={(to) => {
+                    landscapeAxes.value = parameters.with(axis, to);
+                  }}
+                />
+              ))}
+            </section>
+          )}
+          <LearningPanel />
+        </div>
+      )}
       <section class="panel output" aria-label="Cost landscape">
         <Pictures />
       </section>

@@ -1,6 +1,8 @@
 // The whole-pass picture with its labels taken out, to be put back from memory.
+
 import { shuffle } from "d3-array";
 import { useState } from "preact/hooks";
+import { giveAnswer, lessonStep } from "../../state/lessons";
 import { Button } from "../controls/Button";
 import { Fit } from "../controls/Fit";
 import { passLabels, WholePass } from "../step/WholePass";
@@ -21,6 +23,11 @@ export function Rebuild() {
     setPlaced({ ...placed, [place]: held ?? undefined });
     hold(null);
     setChecked(false);
+  }
+
+  function check() {
+    setChecked(true);
+    if (right === labels.length && lessonStep.value?.kind === "rebuild") giveAnswer("rebuilt");
   }
 
   const slot = (_: unknown, place: number) => {
@@ -63,11 +70,7 @@ export function Rebuild() {
           ))}
       </div>
       <div class="row">
-        <Button
-          class="primary"
-          help="Mark the labels that you have placed."
-          onClick={() => setChecked(true)}
-        >
+        <Button class="primary" help="Mark the labels that you have placed." onClick={check}>
           Check
         </Button>
         <Button help="Take every label back." onClick={() => setPlaced({})}>

@@ -160,7 +160,7 @@ export function ArithmeticPanel({ shown }: { shown: Display }) {
         {focus.value.part !== "neuron" && <ChosenValue shown={shown} />}
       </div>
       <p class="sentence">{sentence}</p>
-      <div class="working">
+      <div class="working" aria-live="polite" aria-atomic="true">
         <Fit key={curve ? "beside" : "alone"} largest={27} smallest={14}>
           <div class={equations.length > 1 ? "equations several" : "equations"}>
             {equations.map((equation, index) => (

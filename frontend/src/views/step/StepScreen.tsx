@@ -1,7 +1,7 @@
-import { useLayoutEffect } from "preact/hooks";
+import { shows } from "../../state/hidden";
 import { spec } from "../../state/network";
 import { notation, ROOMY_WIDTH } from "../../state/notation";
-import { choose, type Display, display, FIRST_FOCUS, focus, question } from "../../state/step";
+import { choose, type Display, display, focus, question } from "../../state/step";
 import { Fit } from "../controls/Fit";
 import { useSize } from "../controls/useSize";
 import { useWhileShown } from "../controls/useWhileShown";
@@ -13,55 +13,61 @@ import { StepDiagram } from "./StepDiagram";
 import { StepToolbar } from "./StepToolbar";
 import { NestedFunction, WholePass } from "./WholePass";
 
+const PANELS = ["network", "arithmetic", "whole_pass", "matrices"];
+
 function Panels({ shown }: { shown: Display }) {
   const { layers, phases, position, row, loss, loss_after } = shown;
   const [phase = "input", layer] = phases[position] ?? [];
   const activations = spec.value.layers.map((each) => each.activation);
   return (
     <>
-      <section class="panel step-network" aria-label="Network">
-        <div class="row">
-          <h2>Network</h2>
-          <RowPicker shown={shown} />
-          {loss !== null && (
-            <span class="loss">
-              Loss <b>{written(loss)}</b>
-              {loss_after !== null && (
-                <>
-                  {" → "}
-                  <b>{written(loss_after)}</b>
-                </>
-              )}
-            </span>
-          )}
-        </div>
-        <StepDiagram
-          {...{ layers, row, phase, layer, position }}
-          chosen={shown.focus}
-          choose={choose}
-        />
-      </section>
-      <ArithmeticPanel shown={shown} />
-      <section class="panel whole-pass" aria-label="The whole pass">
-        <h2>The whole pass</h2>
-        <Fit largest={19} smallest={12}>
-          <WholePass activations={activations} passed={phases.slice(0, position + 1)} />
-          <NestedFunction />
-        </Fit>
-      </section>
-      <MatrixPanel shown={shown} />
+      {shows("network") && (
+        <section class="panel step-network" aria-label="Network">
+          <div class="row">
+            <h2>Network</h2>
+            <RowPicker shown={shown} />
+            {loss !== null && (
+              <span class="loss">
+                Loss <b>{written(loss)}</b>
+                {loss_after !== null && (
+                  <>
+                    {" → "}
+                    <b>{written(loss_after)}</b>
+                  </>
+                )}
+              </span>
+            )}
+          </div>
+          <StepDiagram
+            {...{ layers, row, phase, layer, position }}
+            chosen={shown.focus}
+            choose={choose}
+          />
+        </section>
+      )}
+      {shows("arithmetic") && <ArithmeticPanel shown={shown} />}
+      {shows("whole_pass") && (
+        <section class="panel whole-pass" aria-label="The whole pass">
+          <h2>The whole pass</h2>
+          <Fit largest={19} smallest={12}>
+            <WholePass activations={activations} passed={phases.slice(0, position + 1)} />
+            <NestedFunction />
+          </Fit>
+        </section>
+      )}
+      {shows("matrices") && <MatrixPanel shown={shown} />}
     </>
   );
 }
 
 export function StepScreen() {
-  useLayoutEffect(() => choose({ ...FIRST_FOCUS, layer: undefined }), []);
   const [ref, size] = useSize<HTMLElement>();
   const compact = (size.value.width || innerWidth) < ROOMY_WIDTH;
   useWhileShown(question, { ...focus.value, columns: notation.value.columns, compact });
   const shown = display.result.value?.answer;
+  const panels = PANELS.filter((name) => shows(name));
   return (
-    <main class="step" ref={ref}>
+    <main class={`step panels-${panels.length}`} ref={ref}>
       <StepToolbar shown={shown} />
       {shown ? <Panels shown={shown} /> : <p class="empty">{display.failure.value}</p>}
     </main>

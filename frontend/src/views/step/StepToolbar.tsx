@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { lessonStep } from "../../state/lessons";
 import { showScreen } from "../../state/navigation";
 import { canEdit } from "../../state/network";
 import { notation, setNotation } from "../../state/notation";
@@ -75,7 +76,7 @@ function Moves() {
     const listening = new AbortController();
     const press = (event: KeyboardEvent) => {
       const direction = ({ ArrowRight: "next", ArrowLeft: "back" } as const)[event.key];
-      const typing = (event.target as Element).closest("input, select, textarea, .popup");
+      const typing = (event.target as Element).closest("input, select, textarea, .popup, dialog");
       if (!direction || typing || event.altKey || event.metaKey) return;
       event.preventDefault();
       move(direction);
@@ -141,26 +142,31 @@ function Phases({ phases, position }: Display) {
 }
 
 export function StepToolbar({ shown }: { shown?: Display }) {
+  const isGuided = Boolean(lessonStep.value);
   return (
     <section class="panel toolbar" aria-label="Stepping">
       {canEdit.value ? <Moves /> : <ViewOnly />}
       <div class="row step-menus">
         {canEdit.value && <RowsMenu on={shown?.stepping_on ?? "batch"} />}
         <NotationMenu />
-        <Menu
-          label="Enter a network"
-          face="Enter a network"
-          placement="bottom-end"
-          help="Type or paste a network to check your homework, or open a published example."
-        >
-          {(close) => <EnterNetwork close={close} />}
-        </Menu>
-        <Button
-          help="Work through a pass yourself, or print a worksheet."
-          onClick={() => showScreen("practice")}
-        >
-          Practice
-        </Button>
+        {!isGuided && (
+          <Menu
+            label="Enter a network"
+            face="Enter a network"
+            placement="bottom-end"
+            help="Type or paste a network to check your homework, or open a published example."
+          >
+            {(close) => <EnterNetwork close={close} />}
+          </Menu>
+        )}
+        {!isGuided && (
+          <Button
+            help="Work through a pass yourself, or print a worksheet."
+            onClick={() => showScreen("practice")}
+          >
+            Practice
+          </Button>
+        )}
       </div>
       {shown && <Phases {...shown} />}
     </section>

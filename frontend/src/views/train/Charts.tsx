@@ -2,6 +2,7 @@ import { computed, effect, type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { createChart, MEASURES, type Measure } from "../../draw/chart";
 import { count } from "../../draw/format";
+import { scale } from "../../draw/scale";
 import { frame, scene, spec } from "../../state/network";
 import { palette } from "../../state/theme";
 import { useSize } from "../controls/useSize";
@@ -64,6 +65,7 @@ function Chart({ measure }: { measure: Measure }) {
     const chart = createChart(ref.current, {
       measure,
       palette: colours,
+      zoom: scale.type,
       marked: () => (frame.peek().rewound ? frame.peek().network.epoch : null),
       onPoint: (index) => {
         pointed.value = index;

@@ -2,6 +2,7 @@ import { computed } from "@preact/signals";
 import type { Schemas } from "../../api/client";
 import { counted } from "../../draw/format";
 import { patch } from "../../state/actions";
+import { shows } from "../../state/hidden";
 import { canEdit, catalog, frame, scene, spec } from "../../state/network";
 import { openOwnData } from "../../state/ownData";
 import { Button } from "../controls/Button";
@@ -17,18 +18,22 @@ function Generated() {
   const { data } = spec.value;
   return (
     <>
-      <NumberField
-        label="Points"
-        help="How many points there are, for training and testing together."
-        {...{ value: data.samples, min: 1, max: catalog.value.limits.max_rows, step: 50 }}
-        onChange={(samples) => setData({ samples })}
-      />
-      <NumberField
-        label="Noise"
-        help="How far the points stray at random. 0 is clean, and 0.5 is very messy."
-        {...{ value: data.noise ?? 0, min: 0, max: 100, step: 0.05 }}
-        onChange={(noise) => setData({ noise })}
-      />
+      {shows("samples") && (
+        <NumberField
+          label="Points"
+          help="How many points there are, for training and testing together."
+          {...{ value: data.samples, min: 1, max: catalog.value.limits.max_rows, step: 50 }}
+          onChange={(samples) => setData({ samples })}
+        />
+      )}
+      {shows("noise") && (
+        <NumberField
+          label="Noise"
+          help="How far the points stray at random. 0 is clean, and 0.5 is very messy."
+          {...{ value: data.noise ?? 0, min: 0, max: 100, step: 0.05 }}
+          onChange={(noise) => setData({ noise })}
+        />
+      )}
     </>
   );
 }
@@ -44,7 +49,7 @@ function Given({ credit }: { credit?: string | null }) {
           {counted(samples, "row")}, {counted(scene.value.inputs, "input")}
           {target && <b> → {target}</b>}
         </p>
-        {columns && source && (
+        {columns && source && shows("dataset") && (
           <Button
             help="Choose the target and the inputs."
             onClick={() => openOwnData({ tab: "columns", table: source })}
@@ -75,35 +80,43 @@ export function DataPanel() {
     <fieldset class="panel data" disabled={!canEdit.value} aria-label="Data">
       <div class="row">
         <h2>Data</h2>
-        <Button
-          label="Your own data"
-          help="Learn from a table, a picture, a drawing or a formula of your own."
-          onClick={() => openOwnData({ tab: data.formula ? "formula" : "table" })}
-        >
-          Your own
-        </Button>
-        <Menu
-          class="quiet"
-          label="More data"
-          face="More…"
-          placement="right-start"
-          help="All the built-in data: more shapes, curves, truth tables and real data."
-        >
-          {(close) => <AllSets close={close} />}
-        </Menu>
+        {shows("dataset") && (
+          <Button
+            label="Your own data"
+            help="Learn from a table, a picture, a drawing or a formula of your own."
+            onClick={() => openOwnData({ tab: data.formula ? "formula" : "table" })}
+          >
+            Your own
+          </Button>
+        )}
+        {shows("dataset") && (
+          <Menu
+            class="quiet"
+            label="More data"
+            face="More…"
+            placement="right-start"
+            help="All the built-in data: more shapes, curves, truth tables and real data."
+          >
+            {(close) => <AllSets close={close} />}
+          </Menu>
+        )}
       </div>
-      <div class="data-sets">
-        {[...featured, sixth].map((set) => set && <DataButton key={set.name} set={set} />)}
-      </div>
+      {shows("dataset") && (
+        <div class="data-sets">
+          {[...featured, sixth].map((set) => set && <DataButton key={set.name} set={set} />)}
+        </div>
+      )}
       {data.noise === null ? <Given credit={current?.credit} /> : <Generated />}
-      <NumberField
-        label="Test share"
-        unit="%"
-        help="The share of points kept out of training, to check the network on points it has not seen."
-        {...{ value: Math.round(data.test_fraction * 100), min: 0, max: 99, step: 5 }}
-        onChange={(share) => setData({ test_fraction: share / 100 })}
-      />
-      {current?.max_classes && (
+      {shows("test_share") && (
+        <NumberField
+          label="Test share"
+          unit="%"
+          help="The share of points kept out of training, to check the network on points it has not seen."
+          {...{ value: Math.round(data.test_fraction * 100), min: 0, max: 99, step: 5 }}
+          onChange={(share) => setData({ test_fraction: share / 100 })}
+        />
+      )}
+      {current?.max_classes && shows("dataset") && (
         <NumberField
           label="Classes"
           help="How many classes there are to tell apart."
@@ -111,12 +124,14 @@ export function DataPanel() {
           onChange={(classes) => setData({ classes })}
         />
       )}
-      <NumberField
-        label="Data seed"
-        help="Another seed gives another split, and in a generated set other points."
-        {...{ value: data.seed, min: 0, step: 1 }}
-        onChange={(seed) => setData({ seed })}
-      />
+      {shows("dataset") && (
+        <NumberField
+          label="Data seed"
+          help="Another seed gives another split, and in a generated set other points."
+          {...{ value: data.seed, min: 0, step: 1 }}
+          onChange={(seed) => setData({ seed })}
+        />
+      )}
     </fieldset>
   );
 }

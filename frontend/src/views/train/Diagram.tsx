@@ -1,11 +1,20 @@
 // A canvas draws the weights and maps. The SVG above it holds what can be pointed at and focused.
-import { useComputed, useSignal } from "@preact/signals";
+import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { useCallback, useRef } from "preact/hooks";
 import type { Context } from "../../draw/bitmap";
 import { drawDiagram } from "../../draw/diagram";
 import { type DiagramLayout, layOut, type Part } from "../../draw/diagramLayout";
 import { frame, scene } from "../../state/network";
-import { editing, focused, hovered, picked, pinned, pointed } from "../../state/pointer";
+import {
+  editing,
+  focused,
+  hovered,
+  led,
+  picked,
+  pinned,
+  pointed,
+  pointedByLeader,
+} from "../../state/pointer";
 import { palette } from "../../state/theme";
 import { ARROWS } from "../controls/arrows";
 import { Canvas } from "../controls/Canvas";
@@ -26,6 +35,12 @@ export function Diagram() {
   const svg = useRef<SVGSVGElement>(null);
   const cell = useSignal<Cell | null>(null);
   const layout = useComputed(() => layOut(scene.value, size.value.width, size.value.height));
+  useSignalEffect(() => {
+    led.value = layout.value.parts.find(({ id }) => id === pointedByLeader.value) ?? null;
+    return () => {
+      led.value = null;
+    };
+  });
   const draw = useCallback(
     (context: Context) =>
       drawDiagram(context, layout.value, frame.value, pointed.value, palette.value),

@@ -6,6 +6,7 @@ import {
   setActivation,
   toggleFeature,
 } from "../../state/actions";
+import { shows } from "../../state/hidden";
 import { canEdit, catalog, scene, spec } from "../../state/network";
 import { Button } from "../controls/Button";
 import { CheckField, Select } from "../controls/Fields";
@@ -18,7 +19,7 @@ function Features() {
     <fieldset disabled={!canEdit.value}>
       <h3>The first layer sees</h3>
       {catalog.value.features
-        .filter((feature) => feature.inputs_needed <= scene.value.inputs)
+        .filter((feature) => feature.inputs_needed <= scene.value.inputs && shows(feature.name))
         .map(({ name, label }) => (
           <CheckField
             key={name}
@@ -37,7 +38,7 @@ function InputsHeader() {
   return (
     <div class="layer-card">
       <b>Inputs</b>
-      {spec.value.data.features ? (
+      {spec.value.data.features && shows(...catalog.value.features.map(({ name }) => name)) ? (
         <Menu
           label="Input features"
           face={
@@ -76,7 +77,7 @@ function LayerHeader({ index }: { index: number }) {
 
   return (
     <div class="layer-card">
-      {isHidden && !disabled && (
+      {isHidden && !disabled && shows("layers") && (
         <Button
           class="round remove"
           label={`Remove ${name}`}
@@ -98,7 +99,7 @@ function LayerHeader({ index }: { index: number }) {
         >
           {() => <LayerSettings index={index} />}
         </Menu>
-        {isHidden && !disabled && (
+        {isHidden && !disabled && shows("neurons") && (
           <>
             <Button
               class="fewer"
@@ -119,14 +120,18 @@ function LayerHeader({ index }: { index: number }) {
           </>
         )}
       </div>
-      <Select
-        label={`Activation of ${name}`}
-        help="What each neuron does with its weighted sum."
-        value={activation}
-        disabled={disabled}
-        choices={catalog.value.activations.filter((each) => !(isHidden && each.output_only))}
-        onChange={(to) => setActivation(index, to)}
-      />
+      {shows("activation") ? (
+        <Select
+          label={`Activation of ${name}`}
+          help="What each neuron does with its weighted sum."
+          value={activation}
+          disabled={disabled}
+          choices={catalog.value.activations.filter((each) => !(isHidden && each.output_only))}
+          onChange={(to) => setActivation(index, to)}
+        />
+      ) : (
+        <span class="note">{activation}</span>
+      )}
     </div>
   );
 }
@@ -139,7 +144,7 @@ export function LayerHeaders({ compact }: { compact: boolean }) {
       </div>
       {spec.value.layers.map((_, index) => (
         <div key={index} class="layer-header">
-          {canEdit.value && (
+          {canEdit.value && shows("layers") && (
             <Button
               class="round insert"
               label={`Add a layer at position ${index + 1}`}

@@ -1,5 +1,6 @@
 import type { Schemas } from "../../api/client";
 import { changeLayers, type LayerChange } from "../../state/actions";
+import { shows } from "../../state/hidden";
 import { canEdit, catalog, spec } from "../../state/network";
 import { NumberField, SelectField } from "../controls/Fields";
 
@@ -58,7 +59,7 @@ export function LayerSettings({ index }: { index: number }) {
   return (
     <fieldset disabled={!canEdit.value}>
       <h3>{isHidden ? `Layer ${index + 1}` : "Output layer"}</h3>
-      {isHidden && (
+      {isHidden && shows("neurons") && (
         <NumberField
           label="Neurons"
           help="How many neurons this layer has."

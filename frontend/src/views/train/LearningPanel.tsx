@@ -1,5 +1,6 @@
 import type { Schemas } from "../../api/client";
 import { changeLayers, patch } from "../../state/actions";
+import { shows } from "../../state/hidden";
 import { canEdit, catalog, spec } from "../../state/network";
 import { CheckField, NumberField, SelectField } from "../controls/Fields";
 import { Menu } from "../controls/Floating";
@@ -68,44 +69,54 @@ export function LearningPanel() {
     <section class="panel learning" aria-label="Learning">
       <h2>Learning</h2>
       <fieldset disabled={!canEdit.value}>
-        <SelectField
-          label="Optimizer"
-          help="The rule that turns gradients into changes."
-          value={training.optimizer}
-          choices={catalog.value.optimizers}
-          onChange={(optimizer) => setTraining({ optimizer })}
-        />
-        <NumberField
-          label="Learning rate"
-          help="The size of each step. Too small crawls; too large overshoots."
-          value={rate}
-          min={0}
-          step={Math.min(0.1, 10 ** Math.floor(Math.log10(0.99 * rate || 0.001)))}
-          onChange={(learning_rate) => setTraining({ learning_rate })}
-        />
-        <NumberField
-          label="Batch size"
-          help="How many points are averaged for each update."
-          {...{ value: training.batch_size, min: 1, step: 1 }}
-          onChange={(batch_size) => setTraining({ batch_size })}
-        />
-        <SelectField
-          label="Loss"
-          help="The measure of error that training makes smaller."
-          value={training.loss}
-          choices={losses}
-          onChange={(loss) => setTraining({ loss })}
-        />
+        {shows("optimizer") && (
+          <SelectField
+            label="Optimizer"
+            help="The rule that turns gradients into changes."
+            value={training.optimizer}
+            choices={catalog.value.optimizers}
+            onChange={(optimizer) => setTraining({ optimizer })}
+          />
+        )}
+        {shows("learning_rate") && (
+          <NumberField
+            label="Learning rate"
+            help="The size of each step. Too small crawls; too large overshoots."
+            value={rate}
+            min={0}
+            step={Math.min(0.1, 10 ** Math.floor(Math.log10(0.99 * rate || 0.001)))}
+            onChange={(learning_rate) => setTraining({ learning_rate })}
+          />
+        )}
+        {shows("batch_size") && (
+          <NumberField
+            label="Batch size"
+            help="How many points are averaged for each update."
+            {...{ value: training.batch_size, min: 1, step: 1 }}
+            onChange={(batch_size) => setTraining({ batch_size })}
+          />
+        )}
+        {shows("loss") && (
+          <SelectField
+            label="Loss"
+            help="The measure of error that training makes smaller."
+            value={training.loss}
+            choices={losses}
+            onChange={(loss) => setTraining({ loss })}
+          />
+        )}
       </fieldset>
-      <Menu
-        class="quiet fold"
-        label="Regularization, start values"
-        face="Regularization, start values"
-        placement="right-end"
-        help="Penalties, dropout and shuffling, and how the weights start, for all layers at once."
-      >
-        {() => <Regularization />}
-      </Menu>
+      {shows("regularization") && (
+        <Menu
+          class="quiet fold"
+          label="Regularization, start values"
+          face="Regularization, start values"
+          placement="right-end"
+          help="Penalties, dropout and shuffling, and how the weights start, for all layers at once."
+        >
+          {() => <Regularization />}
+        </Menu>
+      )}
     </section>
   );
 }

@@ -1,9 +1,12 @@
 // The large picture, and what goes under it: a legend, the drawing tools, or the slice.
+
 import { range } from "d3-array";
 import { colourBitmap, stretchGrid } from "../../draw/bitmap";
 import { classColour } from "../../draw/palette";
 import { drawMark } from "../../draw/plot";
 import { pickTool, type Tool, tool } from "../../state/drawing";
+import { shows } from "../../state/hidden";
+import { lessonStep } from "../../state/lessons";
 import { canEdit, scene, spec } from "../../state/network";
 import { pinned, shownOutput } from "../../state/pointer";
 import { palette } from "../../state/theme";
@@ -136,7 +139,7 @@ function Caption() {
         </Button>
       )}
       <OutputChoice />
-      {can_draw && canEdit.value && (
+      {can_draw && canEdit.value && shows("dataset") && !lessonStep.value && (
         <Button
           help="Add and erase points on the plot, even while it trains."
           onClick={() => pickTool(1)}

@@ -1,7 +1,10 @@
 import { computed, useSignal } from "@preact/signals";
 import { MIN_COLUMN_WIDTH } from "../../draw/diagramLayout";
 import { counted, plain } from "../../draw/format";
+import { scale } from "../../draw/scale";
 import { patch, retryWithLowerRate } from "../../state/actions";
+import { shows } from "../../state/hidden";
+import { lessonStep } from "../../state/lessons";
 import { canEdit, frame, scene } from "../../state/network";
 import { Button } from "../controls/Button";
 import { useSize } from "../controls/useSize";
@@ -60,12 +63,12 @@ function Hints() {
 export function NetworkPanel() {
   const [ref, size] = useSize();
   const columns = scene.value.columns.length;
-  const width = Math.max(size.value.width, columns * MIN_COLUMN_WIDTH);
+  const width = Math.max(size.value.width, columns * MIN_COLUMN_WIDTH * scale.type);
   return (
     <section class="panel network" aria-label="Network">
       <div class="row">
         <h2>Network</h2>
-        {canEdit.value && !suggested.value && (
+        {canEdit.value && !suggested.value && shows("layers") && !lessonStep.value && (
           <Button
             class="quiet"
             help="Switch to layers and learning settings that are known to solve this data."
@@ -78,7 +81,7 @@ export function NetworkPanel() {
       </div>
       <div class="network-scroll" ref={ref}>
         <div style={{ width: `${width}px` }}>
-          <LayerHeaders compact={width / columns < ROOMY_COLUMN} />
+          <LayerHeaders compact={width / columns < ROOMY_COLUMN * scale.type} />
           <Diagram />
         </div>
       </div>

@@ -1,16 +1,17 @@
 import type { ComponentType } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import type { Scene } from "../../api/messages";
 import { tool } from "../../state/drawing";
 import { scene } from "../../state/network";
 import { enlarged } from "../../state/pointer";
+import { outputView } from "../../state/stage";
 import { Button } from "../controls/Button";
 import { later } from "../later";
 import { MapView } from "./MapView";
 import { capitalized, neuronName } from "./partText";
 
 interface View {
-  name: string;
+  name: typeof outputView.value;
   /** Where the name is too long for its tab. */
   face?: string;
   help: string;
@@ -70,6 +71,10 @@ const VIEWS: View[] = [
   },
 ];
 
+function choose(name: View["name"]) {
+  outputView.value = name;
+}
+
 function Title() {
   const neuron = enlarged.value;
   const name = neuron && neuronName(scene.value, neuron.layer, neuron.unit);
@@ -77,7 +82,7 @@ function Title() {
 }
 
 export function OutputPanel() {
-  const [chosen, choose] = useState("Map");
+  const chosen = outputView.value;
   const views = VIEWS.filter(({ suits }) => suits(scene.value));
   const { name, Shown = MapView } = views.find((view) => view.name === chosen) ?? views[0] ?? {};
   const drawing = tool.value !== null;

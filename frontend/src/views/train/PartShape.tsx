@@ -2,13 +2,14 @@ import { useComputed } from "@preact/signals";
 import { biasOf } from "../../draw/diagram";
 import type { Part } from "../../draw/diagramLayout";
 import { count, shortened, signed } from "../../draw/format";
+import { scale } from "../../draw/scale";
 import { frame, scene } from "../../state/network";
 
 function BiasLabel({ part }: { part: Part }) {
   const value = useComputed(() => signed(biasOf(frame.value, part)));
   return (
     <>
-      {part.box.width > 50 && "b "}
+      {part.box.width > 50 * scale.type && "b "}
       {value}
     </>
   );
@@ -35,7 +36,7 @@ export function PartShape({ part }: { part: Part }) {
       )}
       {part.kind === "rest" && <text {...middle}>+{count((column?.units ?? 0) - part.unit)}</text>}
       {part.kind === "matrix" && (
-        <text x={middle.x} y={y + height + 11}>
+        <text x={middle.x} y={y + height + 11 * scale.type}>
           {scene.value.columns[part.layer - 1]?.units}×{column?.units}
         </text>
       )}
@@ -43,19 +44,19 @@ export function PartShape({ part }: { part: Part }) {
         <text
           class={scene.value.is_table ? "output-name" : "input-name"}
           x={middle.x}
-          y={y + height + 10}
+          y={y + height + 10 * scale.type}
         >
-          {shortened(part.name, part.room / 7)}
+          {shortened(part.name, part.room / 7 / scale.type)}
         </text>
       )}
       {part.kind === "neuron" && isOutput && !hasRoomForNames && scene.value.picks_one_class && (
-        <text class="output-name" x={x + width + 12} y={middle.y}>
+        <text class="output-name" x={x + width + 12 * scale.type} y={middle.y}>
           {shortened(scene.value.class_names[part.unit] ?? "", 3)}
         </text>
       )}
       {part.kind === "neuron" && isOutput && hasRoomForNames && (
-        <text class="output-name" x={middle.x} y={y - 9}>
-          {shortened(part.name, part.room / 7)}
+        <text class="output-name" x={middle.x} y={y - 9 * scale.type}>
+          {shortened(part.name, part.room / 7 / scale.type)}
         </text>
       )}
     </>

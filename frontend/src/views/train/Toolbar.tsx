@@ -11,15 +11,19 @@ import {
   trainOneEpoch,
   undo,
 } from "../../state/actions";
+import { isFollowing } from "../../state/classroom";
+import { shows } from "../../state/hidden";
 import { copyNetwork } from "../../state/navigation";
 import { canEdit, catalog, connected, frame, report, running } from "../../state/network";
 import { ARROWS } from "../controls/arrows";
 import { Button, Icon } from "../controls/Button";
 import { SelectField } from "../controls/Fields";
+import { Tick } from "../controls/Ticks";
 
 const epoch = computed(() => count(frame.value.network.epoch));
 const undoable = computed(() => frame.value.network.undo);
 const speed = computed(() => (running.value ? null : pickedSpeed.value) ?? frame.value.speed);
+const isLed = computed(() => frame.value.stage !== null);
 const saving = computed(() => {
   if (!connected.value) return "Offline";
   if (frame.value.save_error) return "Not saved";
@@ -75,28 +79,41 @@ function Timeline() {
 function Transport() {
   return (
     <div class="row">
-      <Button class="round" label="Reset" help="Return to the same start weights." onClick={reset}>
-        <Icon name="reset" />
-      </Button>
-      <Button
-        class="round"
-        label="New start weights"
-        help="Start over from other random weights, to see how much is luck."
-        onClick={drawNewWeights}
-      >
-        <Icon name="shuffle" />
-      </Button>
-      <Button
-        class="primary play"
-        help={running.value ? "Stop training for now." : "Train, and watch the network learn."}
-        onClick={running.value ? pause : play}
-      >
-        <Icon name={running.value ? "pause" : "play"} />
-        {running.value ? "Pause" : "Play"}
-      </Button>
-      <Button class="pill" help="Train on every training point once." onClick={trainOneEpoch}>
-        +1 epoch
-      </Button>
+      {shows("reset") && (
+        <Button
+          class="round"
+          label="Reset"
+          help="Return to the same start weights."
+          onClick={reset}
+        >
+          <Icon name="reset" />
+        </Button>
+      )}
+      {shows("reset") && (
+        <Button
+          class="round"
+          label="New start weights"
+          help="Start over from other random weights, to see how much is luck."
+          onClick={drawNewWeights}
+        >
+          <Icon name="shuffle" />
+        </Button>
+      )}
+      {shows("play") && (
+        <Button
+          class="primary play"
+          help={running.value ? "Stop training for now." : "Train, and watch the network learn."}
+          onClick={running.value ? pause : play}
+        >
+          <Icon name={running.value ? "pause" : "play"} />
+          {running.value ? "Pause" : "Play"}
+        </Button>
+      )}
+      {shows("epoch") && (
+        <Button class="pill" help="Train on every training point once." onClick={trainOneEpoch}>
+          +1 epoch
+        </Button>
+      )}
     </div>
   );
 }
@@ -111,6 +128,15 @@ export function ViewOnly() {
       >
         Make my own copy
       </Button>
+      {isLed.value && (
+        <Tick
+          label="Follow"
+          checked={isFollowing.value}
+          onChange={(on) => {
+            isFollowing.value = on;
+          }}
+        />
+      )}
       <span class="note">View only</span>
     </div>
   );
@@ -123,7 +149,7 @@ export function Toolbar() {
       <p class="epoch">
         Epoch <b>{epoch}</b>
       </p>
-      <Timeline />
+      {shows("timeline") && <Timeline />}
       {canEdit.value && (
         <div class="row">
           <Button
@@ -137,13 +163,15 @@ export function Toolbar() {
           >
             Undo
           </Button>
-          <SelectField
-            label="Speed"
-            help="How fast training runs. The result is the same at every speed."
-            value={speed.value}
-            choices={catalog.value.speeds}
-            onChange={setSpeed}
-          />
+          {shows("play") && (
+            <SelectField
+              label="Speed"
+              help="How fast training runs. The result is the same at every speed."
+              value={speed.value}
+              choices={catalog.value.speeds}
+              onChange={setSpeed}
+            />
+          )}
           <span class="note saving">{saving}</span>
         </div>
       )}

@@ -1,3 +1,4 @@
+import { shows } from "../../state/hidden";
 import { Charts } from "./Charts";
 import { DataPanel } from "./DataPanel";
 import { LearningPanel } from "./LearningPanel";
@@ -9,15 +10,19 @@ export function TrainScreen() {
   return (
     <main class="train">
       <Toolbar />
-      <div class="settings">
-        <DataPanel />
-        <LearningPanel />
-      </div>
-      <NetworkPanel />
-      <div class="results">
-        <OutputPanel />
-        <Charts />
-      </div>
+      {shows("data", "learning") && (
+        <div class="settings">
+          {shows("data") && <DataPanel />}
+          {shows("learning") && <LearningPanel />}
+        </div>
+      )}
+      {shows("network") && <NetworkPanel />}
+      {shows("output", "charts") && (
+        <div class="results">
+          {shows("output") && <OutputPanel />}
+          {shows("charts") && <Charts />}
+        </div>
+      )}
     </main>
   );
 }

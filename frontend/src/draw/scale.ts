@@ -1,0 +1,13 @@
+/** How much larger than usual the canvases write, and draw their lines. It follows the page's type. */
+export const scale = { type: 1, line: 1 };
+
+const USUAL_TYPE = 14;
+
+export function readScale(): void {
+  const style = getComputedStyle(document.documentElement);
+  scale.type = Number.parseFloat(style.fontSize) / USUAL_TYPE;
+  scale.line = scale.type * Number(style.getPropertyValue("--line-weight"));
+}
+
+export const fontOf = (size: number, family: string) => `${size * scale.type}px ${family}`;
+export const symbolFont = () => `italic ${fontOf(15, "serif")}`;

@@ -1,0 +1,91 @@
+// A challenge: setting it and its wall for the instructor, and handing in for a student.
+import { computed, effect, signal } from "@preact/signals";
+import { ApiError, about, answer, client, type Schemas } from "../api/client";
+import { act, pause } from "./actions";
+import { origins } from "./keyring";
+import { adopt, screen } from "./navigation";
+import { canEdit, frame, hasNetwork, key, networkId, report } from "./network";
+
+export type Challenge = Schemas["ChallengeView"];
+export type Entry = Schemas["EntryView"];
+
+const ASK_EVERY_MS = 4000;
+const owned = () => about(networkId.value, key.value);
+const aboutEntry = (entry: string) => ({
+  ...owned(),
+  params: { path: { id: networkId.value, entry } },
+});
+
+const ownText = computed(() => JSON.stringify(hasNetwork.value && frame.value.network.challenge));
+/** The open network's own challenge. */
+export const challenge = computed((): Challenge | null => JSON.parse(ownText.value) || null);
+
+/** The network that the open one is a student's copy of. */
+export const origin = computed(() =>
+  hasNetwork.value && canEdit.value ? origins.keyOf(networkId.value) : null,
+);
+export const originsChallenge = signal<Challenge | null>(null);
+
+// A copy does not watch its origin's pictures, so it asks now and then.
+effect(() => {
+  const id = origin.value;
+  originsChallenge.value = null;
+  if (!id) return;
+  const ask = async () => {
+    if (document.hidden) return;
+    try {
+      const found = await answer(client.GET("/api/networks/{id}/challenge", about(id)));
+      if (origin.peek() === id) originsChallenge.value = found ?? null;
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 404)) return;
+      originsChallenge.value = null;
+      clearInterval(timer);
+    }
+  };
+  const timer = setInterval(ask, ASK_EVERY_MS);
+  ask();
+  return () => clearInterval(timer);
+});
+
+export const setChallenge = (body: Schemas["ChallengeGoal"]) =>
+  act((call) => answer(client.PUT("/api/networks/{id}/challenge", { ...call, body })));
+
+export const deleteChallenge = () =>
+  act((call) => answer(client.DELETE("/api/networks/{id}/challenge", call)));
+
+export async function takePart(id: string): Promise<void> {
+  const copy = await answer(client.POST("/api/networks/{id}/challenge/fork", about(id)));
+  origins.keep(copy.id, id);
+  screen.value = "train";
+  adopt(copy, "push");
+}
+
+export async function handIn(id: string, nickname: string, replaces: string | null) {
+  await act(pause);
+  const body = { network: networkId.value, nickname, replaces };
+  const call = { ...about(id, key.value), body };
+  return answer(client.POST("/api/networks/{id}/challenge/entries", call));
+}
+
+export const loadEntries = () =>
+  answer(client.GET("/api/networks/{id}/challenge/entries", owned()));
+
+export async function loadSurfaces(entries: string[]) {
+  const params = { path: { id: networkId.value }, query: { entries } };
+  const call = { ...owned(), params };
+  return (await answer(client.GET("/api/networks/{id}/challenge/thumbnails", call))).thumbnails;
+}
+
+export const openEntry = (entry: string) =>
+  answer(client.POST("/api/networks/{id}/challenge/entries/{entry}/fork", aboutEntry(entry))).then(
+    (copy) => adopt(copy, "push"),
+    report,
+  );
+
+export const removeEntry = (entry: string) =>
+  act(() =>
+    answer(client.DELETE("/api/networks/{id}/challenge/entries/{entry}", aboutEntry(entry))),
+  );
+
+export const resultsCsv = () =>
+  answer(client.GET("/api/networks/{id}/challenge/csv", { ...owned(), parseAs: "blob" }));

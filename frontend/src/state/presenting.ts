@@ -1,0 +1,33 @@
+// Present: the whole screen, large type, and only the chosen panels.
+import { signal } from "@preact/signals";
+import { recall, remember } from "./storage";
+
+const STORED = "chalknet.presenting";
+
+export const presenting = signal(false);
+/** The panels that the presenter leaves out. */
+export const offStagePanels = signal(
+  recall(STORED, { hidden: ["data", "learning", "matrices"] }).hidden,
+);
+/** The list of keys, or the large QR code. */
+export const overlay = signal<"keys" | "code" | null>(null);
+
+export function showOverlay(name: typeof overlay.value): void {
+  overlay.value = name;
+}
+
+export function setOffStage(hidden: string[]): void {
+  offStagePanels.value = hidden;
+  remember(STORED, { hidden });
+}
+
+export function present(on: boolean): void {
+  presenting.value = on;
+  // Where the whole screen is refused, as on a phone or in a frame, it presents in the window.
+  if (on) document.documentElement.requestFullscreen?.().catch(() => {});
+  else if (document.fullscreenElement) document.exitFullscreen();
+}
+
+document.addEventListener("fullscreenchange", () => {
+  if (!document.fullscreenElement) presenting.value = false;
+});

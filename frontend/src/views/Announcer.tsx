@@ -1,0 +1,59 @@
+// Tells a screen reader what the pictures show: the score, and the number under the focus.
+import { computed, useSignal, useSignalEffect } from "@preact/signals";
+import { MEASURES } from "../draw/chart";
+import { amount, count, decimal } from "../draw/format";
+import { SCREENS, screen } from "../state/navigation";
+import { frame, running, scene } from "../state/network";
+import { focused, prediction } from "../state/pointer";
+import { score } from "./train/Charts";
+import { partName, partValue } from "./train/partText";
+
+const SETTLE_MS = 300;
+
+const progress = computed(() => {
+  if (running.value) return "Training.";
+  const { epoch, metrics } = frame.value.network;
+  const figures = (["loss", score.value] as const).flatMap((measure) =>
+    (["train", "test"] as const).flatMap((part) => {
+      const value = metrics[`${part}_${measure}`];
+      const { title, format } = MEASURES[measure];
+      return typeof value === "number" ? [`${title}, ${part}: ${format(value)}.`] : [];
+    }),
+  );
+  return [`Epoch ${count(epoch)}.`, ...figures].join(" ");
+});
+
+const underTheFocus = computed(() => {
+  const [part, spot] = [focused.value, prediction.value];
+  if (running.value) return "";
+  if (part) return `${partName(scene.value, part)}: ${partValue(scene.value, frame.value, part)}`;
+  if (!spot) return "";
+  const outputs = spot.answer.outputs[0]?.map((value) => decimal(value));
+  return `At ${spot.question.map(amount).join(", ")} the output is ${outputs?.join(", ")}`;
+});
+
+const screenName = computed(
+  () => `${(SCREENS as Record<string, string>)[screen.value] ?? screen.value} screen.`,
+);
+
+function Spoken({ text }: { text: { value: string } }) {
+  const settled = useSignal("");
+  useSignalEffect(() => {
+    const latest = text.value;
+    const timer = setTimeout(() => {
+      settled.value = latest;
+    }, SETTLE_MS);
+    return () => clearTimeout(timer);
+  });
+  return <p aria-live="polite">{settled}</p>;
+}
+
+export function Announcer() {
+  return (
+    <section class="spoken" aria-label="Announcements">
+      <Spoken text={screenName} />
+      <Spoken text={progress} />
+      <Spoken text={underTheFocus} />
+    </section>
+  );
+}

@@ -1,0 +1,114 @@
+import { useState } from "preact/hooks";
+import type { Schemas } from "../../api/client";
+import { count, decimal } from "../../draw/format";
+import {
+  type Challenge,
+  challenge,
+  deleteChallenge,
+  resultsCsv,
+  setChallenge,
+} from "../../state/challenge";
+import { canEdit, frame, report, spec } from "../../state/network";
+import { Button } from "../controls/Button";
+import { NumberField } from "../controls/Fields";
+import { Menu } from "../controls/Floating";
+import { save } from "../export/files";
+import { goalText } from "./ChallengeBar";
+import { Wall } from "./Wall";
+
+type Goal = Schemas["ChallengeGoal"];
+
+function GoalFields({ goal, onChange }: { goal: Goal; onChange(goal: Goal): unknown }) {
+  return (
+    <>
+      <NumberField
+        label="Test loss to reach"
+        help="An entry meets the goal if its loss on your test rows is no higher."
+        {...{ value: goal.test_loss, min: 0, step: 0.01 }}
+        onChange={(test_loss) => onChange({ ...goal, test_loss })}
+      />
+      <NumberField
+        label="Most parameters"
+        unit="0: any"
+        help="Larger networks cannot be handed in."
+        {...{ value: goal.max_parameters ?? 0, min: 0, step: 1 }}
+        onChange={(most) => onChange({ ...goal, max_parameters: most || null })}
+      />
+    </>
+  );
+}
+
+function NewChallenge() {
+  const { parameters, metrics, epoch } = frame.value.network;
+  const [goal, setGoal] = useState<Goal>({ test_loss: 0.1, max_parameters: parameters });
+  return (
+    <main class="empty panel new-challenge">
+      <h2>Set a challenge</h2>
+      <p>
+        Students start from this network as it is now, at epoch {count(epoch)}
+        {metrics.test_loss !== null && ` with a test loss of ${decimal(metrics.test_loss)}`}. What
+        they hand in is scored on its present data, whatever you or they change later.
+      </p>
+      <div>
+        <GoalFields goal={goal} onChange={setGoal} />
+      </div>
+      <Button
+        class="primary"
+        help="Show the goal to everyone who follows or has copied this network."
+        onClick={() => setChallenge(goal)}
+      >
+        Start the challenge
+      </Button>
+    </main>
+  );
+}
+
+function Running({ set }: { set: Challenge }) {
+  const { test_loss, max_parameters, open, entries } = set;
+  const goal = { test_loss, max_parameters, open };
+  return (
+    <main class="challenge">
+      <section class="panel row" aria-label="Goal">
+        <h2>Challenge: {goalText(set)}</h2>
+        <span class="note" role="status">
+          {count(entries)} handed in{!open && ", closed"}
+        </span>
+        <Menu label="Change the goal" face="Change the goal" help="The entries stay.">
+          {() => <GoalFields goal={goal} onChange={setChallenge} />}
+        </Menu>
+        <Button
+          help={open ? "Take no more entries." : "Take entries again."}
+          onClick={() => setChallenge({ ...goal, open: !open })}
+        >
+          {open ? "Close" : "Reopen"}
+        </Button>
+        <Button
+          disabled={entries === 0}
+          help="Save the ranking, for a spreadsheet."
+          onClick={() => save(resultsCsv(), `${spec.value.name} challenge.csv`).catch(report)}
+        >
+          Download CSV
+        </Button>
+        <Menu label="Delete" face="Delete" help="End this challenge, to set another.">
+          {() => (
+            <Button class="danger" help="This cannot be undone." onClick={deleteChallenge}>
+              Delete it and its entries
+            </Button>
+          )}
+        </Menu>
+      </section>
+      <Wall challenge={set} />
+    </main>
+  );
+}
+
+export function ChallengeScreen() {
+  const set = challenge.value;
+  if (canEdit.value) return set ? <Running set={set} /> : <NewChallenge />;
+  return (
+    <main class="empty">
+      <h2>{set ? `${count(set.entries)} handed in` : "No challenge has been set yet"}</h2>
+      {set && <p>The wall is on the instructor's screen.</p>}
+    </main>
+  );
+}

@@ -1,0 +1,132 @@
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import type { Schemas } from "../../api/client";
+import type { Context } from "../../draw/bitmap";
+import { counted, decimal } from "../../draw/format";
+import { drawThumbnail } from "../../draw/thumbnail";
+import {
+  type Challenge,
+  type Entry,
+  loadEntries,
+  loadSurfaces,
+  openEntry,
+  removeEntry,
+} from "../../state/challenge";
+import { connected, report } from "../../state/network";
+import { palette } from "../../state/theme";
+import { Button } from "../controls/Button";
+import { Canvas } from "../controls/Canvas";
+import { useSize } from "../controls/useSize";
+
+type Thumbnail = Schemas["Thumbnail"];
+const PER_CALL = 50;
+const versionOf = ({ id, handed_in_at }: Entry) => id + handed_in_at;
+
+/** The ranking, fetched anew at each change. Each surface is fetched once. */
+function useWall(challenge: Challenge) {
+  const [entries, setEntries] = useState<Entry[] | null>(null);
+  const surfaces = useRef(new Map<string, Thumbnail | null | undefined>()).current;
+  const calls = useRef(Promise.resolve());
+  const isConnected = connected.value;
+  useEffect(() => {
+    let outdated = false;
+    async function load() {
+      if (outdated || !challenge || !isConnected) return;
+      const ranked = await loadEntries();
+      const lacking = ranked.filter((entry) => !surfaces.has(versionOf(entry)));
+      setEntries(ranked);
+      while (lacking.length) {
+        const some = lacking.splice(0, PER_CALL);
+        const drawn = await loadSurfaces(some.map(({ id }) => id));
+        for (const [at, entry] of some.entries()) surfaces.set(versionOf(entry), drawn[at]);
+        setEntries([...ranked]);
+      }
+    }
+    calls.current = calls.current.then(load).catch((error) => void (outdated || report(error)));
+    return () => {
+      outdated = true;
+    };
+  }, [challenge, isConnected, surfaces]);
+  return { entries, surfaces };
+}
+
+function Surface({ thumbnail }: { thumbnail?: Thumbnail }) {
+  const [ref, size] = useSize();
+  const { width } = size.value;
+  const draw = useCallback(
+    (context: Context) => thumbnail && drawThumbnail(context, thumbnail, width, palette.value),
+    [thumbnail, width],
+  );
+  return (
+    <div class="surface" ref={ref}>
+      <Canvas width={width} height={width} draw={draw} />
+    </div>
+  );
+}
+
+function Card({ entry, thumbnail }: { entry: Entry; thumbnail?: Thumbnail | null }) {
+  const [confirming, setConfirming] = useState(false);
+  const { id, rank, nickname, meets_goal, metrics, parameters, shape } = entry;
+  return (
+    <li class={meets_goal ? "met" : ""}>
+      <h3>
+        {rank}. <bdi>{nickname}</bdi>
+      </h3>
+      {thumbnail !== null && <Surface thumbnail={thumbnail} />}
+      <p>
+        Test loss <b>{decimal(metrics.test_loss ?? 0)}</b>
+        {meets_goal && (
+          <b class="reached" role="img" aria-label="Goal met">
+            {" ✓"}
+          </b>
+        )}
+      </p>
+      <p class="note">
+        {counted(parameters, "parameter")}
+        {entry.own_data && ", other data"}
+      </p>
+      <div class="row">
+        {confirming ? (
+          <Button
+            class="danger"
+            help="The student keeps their own."
+            onClick={() => removeEntry(id)}
+          >
+            Yes, remove
+          </Button>
+        ) : (
+          <Button
+            label={`Open ${nickname}`}
+            help={`Open a copy of this network: ${shape}.`}
+            onClick={() => openEntry(id)}
+          >
+            Open
+          </Button>
+        )}
+        <Button
+          class="quiet"
+          label={`${confirming ? "Keep" : "Remove"} ${nickname}`}
+          help={confirming ? "Leave it on the wall." : "Take this entry off the wall."}
+          onClick={() => setConfirming(!confirming)}
+        >
+          {confirming ? "Keep" : "Remove"}
+        </Button>
+      </div>
+    </li>
+  );
+}
+
+export function Wall({ challenge }: { challenge: Challenge }) {
+  const { entries, surfaces } = useWall(challenge);
+  if (entries?.length === 0) {
+    return (
+      <p class="empty">Nothing has been handed in yet. Students join by the link under Share.</p>
+    );
+  }
+  return (
+    <ol class={(entries?.length ?? 0) > 10 ? "wall crowded" : "wall"} aria-label="Ranking">
+      {entries?.map((entry) => (
+        <Card key={entry.id} entry={entry} thumbnail={surfaces.get(versionOf(entry))} />
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,38 @@
+import { useEffect, useState } from "preact/hooks";
+import { answer, client, type Schemas } from "../../api/client";
+import { openLesson, progressOf } from "../../state/lessons";
+import { lessonPlace } from "../../state/navigation";
+import { report } from "../../state/network";
+import { Button } from "../controls/Button";
+
+function progressText({ id, steps = 0 }: Schemas["LessonEntry"]): string {
+  const done = progressOf(id).done.filter((step) => step <= steps).length;
+  return done === steps ? "✓ Done" : done ? `${done} of ${steps}` : `${steps} steps`;
+}
+
+export function LessonList({ close }: { close(): void }) {
+  const [lessons, setLessons] = useState<Schemas["LessonEntry"][]>([]);
+  useEffect(() => void answer(client.GET("/api/lessons")).then(setLessons, report), []);
+  return (
+    <ol class="lesson-list">
+      {lessons.map((each, index) => (
+        <li key={each.id} aria-current={each.id === lessonPlace.value?.id}>
+          {each.problem ? (
+            <p class="failure">{each.problem}</p>
+          ) : (
+            <Button
+              help="Open this lesson where you left it. It has a network of its own."
+              onClick={() => openLesson(each.id).then(close, report)}
+            >
+              <b>
+                {index + 1}. {each.title}
+              </b>
+              <span class="note">{progressText(each)}</span>
+              <small>{each.summary}</small>
+            </Button>
+          )}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,109 @@
+import { useEffect, useRef } from "preact/hooks";
+import {
+  explanation,
+  goToStep,
+  type Lesson,
+  leaveLesson,
+  lesson,
+  lessonStep,
+  settingUp,
+  stepsDone,
+} from "../../state/lessons";
+import { lessonPlace } from "../../state/navigation";
+import { canEdit } from "../../state/network";
+import { Button } from "../controls/Button";
+import { Menu } from "../controls/Floating";
+import { LessonList } from "./LessonList";
+import { NeuronFigure } from "./NeuronFigure";
+import { Prose } from "./Prose";
+import { Task } from "./Task";
+
+function Steps({ steps, at }: { steps: Lesson["steps"]; at: number }) {
+  return (
+    <nav class="lesson-steps" aria-label="Steps of the lesson">
+      {steps.map(({ title }, index) => {
+        const isDone = stepsDone.value.includes(index + 1);
+        return (
+          <Button
+            key={index}
+            class={isDone ? "done" : ""}
+            label={`Step ${index + 1}${isDone ? ", done" : ""}`}
+            help={title}
+            pressed={index + 1 === at}
+            disabled={!canEdit.value}
+            onClick={() => goToStep(() => index + 1)}
+          >
+            {isDone ? "✓" : index + 1}
+          </Button>
+        );
+      })}
+    </nav>
+  );
+}
+
+function Onward({ isLast }: { isLast: boolean }) {
+  const look = explanation.value === null ? "" : "primary";
+  return (
+    <div class="row onward">
+      <Button
+        class="quiet"
+        help="Return the network to how this step began. Undo brings back what you had."
+        onClick={() => goToStep((step) => step, true)}
+      >
+        Set up again
+      </Button>
+      {isLast ? (
+        <Menu class={look} label="More lessons" face="More lessons" help="Choose the next lesson.">
+          {(close) => <LessonList close={close} />}
+        </Menu>
+      ) : (
+        <Button
+          class={look}
+          help="Go on to the following step. You may come back to this one."
+          onClick={() => goToStep((step) => step + 1)}
+        >
+          Continue
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function LessonPanel() {
+  const [shown, step, at = 1] = [lesson.value, lessonStep.value, lessonPlace.value?.step];
+  const text = useRef<HTMLDivElement>(null);
+  const isDone = explanation.value !== null;
+  useEffect(() => {
+    const box = text.current;
+    if (box && step) box.scrollTop = isDone ? box.scrollHeight : 0;
+  }, [step, isDone]);
+  if (!shown || !step) return null;
+  return (
+    <aside class="panel lesson" aria-label="Lesson" aria-busy={settingUp.value}>
+      <div class="row">
+        <h2>{shown.title}</h2>
+        {canEdit.value && (
+          <Button
+            class="quiet"
+            label="Leave the lesson"
+            help="Keep this network, with all the controls. Your progress is remembered."
+            onClick={leaveLesson}
+          >
+            ×
+          </Button>
+        )}
+      </div>
+      <Steps steps={shown.steps} at={at} />
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll */}
+      <div class="lesson-text" ref={text} tabIndex={0}>
+        <div aria-live="polite">
+          <h3>{step.title}</h3>
+          {step.figure && <NeuronFigure />}
+          <Prose text={step.say} />
+        </div>
+        <Task key={`${shown.id} ${at}`} step={step} />
+      </div>
+      {canEdit.value && <Onward isLast={at === shown.steps.length} />}
+    </aside>
+  );
+}

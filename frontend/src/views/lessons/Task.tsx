@@ -1,0 +1,121 @@
+// What a step asks for, and the server's verdict on it.
+import { useState } from "preact/hooks";
+import type { Schemas } from "../../api/client";
+import { amount, count, parseNumber } from "../../draw/format";
+import { checkFailure, explanation, giveAnswer, verdict } from "../../state/lessons";
+import { Button } from "../controls/Button";
+import { Prose } from "./Prose";
+
+type Step = Schemas["StepView"];
+
+function NumberAnswer({ isRace }: { isRace: boolean }) {
+  const [typed, setTyped] = useState("");
+  const [isNumber, setIsNumber] = useState(true);
+  function send() {
+    // 101,770 has thousands, and 0,125 has a decimal comma.
+    const number = parseNumber(typed, !/^\s*[-−]?0/.test(typed) && typed.includes(","));
+    setIsNumber(Number.isFinite(number));
+    if (Number.isFinite(number)) giveAnswer(String(number));
+  }
+  return (
+    <>
+      <div class="row">
+        <input
+          type="text"
+          aria-label="Your answer"
+          autocomplete="off"
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+          onKeyDown={({ key }) => key === "Enter" && send()}
+        />
+        <Button
+          class="primary"
+          help={isRace ? "Time both on the server, now." : "Hold this against the network."}
+          onClick={send}
+        >
+          {isRace ? "Run the race" : "Check answer"}
+        </Button>
+      </div>
+      {!isNumber && <p role="alert">Type a number, such as 0.5 or −2.</p>}
+    </>
+  );
+}
+
+function RaceResult({ rows, loop_seconds, matrix_seconds }: Schemas["Race"]) {
+  const lanes = [
+    ["Loop", loop_seconds],
+    ["Matrix", matrix_seconds],
+  ] as const;
+  return (
+    <div class="race">
+      {lanes.map(([name, seconds]) => (
+        <p key={name}>
+          {name} <b>{amount(Number((1000 * seconds).toPrecision(3)))} ms</b>
+          <span style={{ width: `${(100 * seconds) / Math.max(loop_seconds, matrix_seconds)}%` }} />
+        </p>
+      ))}
+      <p>
+        On {count(rows)} samples:{" "}
+        <b>{amount(Number((loop_seconds / matrix_seconds).toPrecision(2)))} times</b> as fast.
+      </p>
+    </div>
+  );
+}
+
+export function Task({ step }: { step: Step }) {
+  const { question, answer: found } = verdict.value ?? {};
+  const isDone = explanation.value !== null;
+  return (
+    <>
+      {step.kind !== "read" && (
+        <div class="task">
+          <Prose text={step.ask} />
+          {step.choices?.map((choice) => (
+            <Button
+              key={choice}
+              class="choice"
+              help="Give this answer."
+              pressed={question?.answer === choice}
+              onClick={() => giveAnswer(choice)}
+            >
+              {choice}
+            </Button>
+          ))}
+          {(step.kind === "compute" || step.kind === "race") && (
+            <NumberAnswer isRace={step.kind === "race"} />
+          )}
+          {found && found.checks.length > 0 && (
+            <ul aria-label="Goal">
+              {found.checks.map(({ text, now, met }) => (
+                <li key={text} class={met ? "met" : ""}>
+                  <span role="img" aria-label={met ? "Met" : "Not yet"}>
+                    {met ? "✓" : "○"}
+                  </span>
+                  <span>
+                    {text}{" "}
+                    {!met && !["no", "–"].includes(now) && <span class="note">(now {now})</span>}
+                  </span>
+                </li>
+              ))}
+            </ul>
+          )}
+          {step.hint && !isDone && (
+            <details>
+              <summary>Hint</summary>
+              <Prose text={step.hint} />
+            </details>
+          )}
+        </div>
+      )}
+      <div class={isDone ? "outcome done" : "outcome"} role="status">
+        {found?.race && <RaceResult {...found.race} />}
+        {isDone ? (
+          <Prose text={`${step.kind === "read" ? "" : "**✓ Done.** "}${explanation.value}`} />
+        ) : (
+          found?.right === false && <p>Not {question?.answer?.replace(/^-/, "−")}. Try again.</p>
+        )}
+        {checkFailure.value && <p class="failure">{checkFailure.value}</p>}
+      </div>
+    </>
+  );
+}

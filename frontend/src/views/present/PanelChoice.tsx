@@ -1,0 +1,20 @@
+import { lessonStep } from "../../state/lessons";
+import { catalog } from "../../state/network";
+import { offStagePanels, setOffStage } from "../../state/presenting";
+import { Ticks } from "../controls/Ticks";
+
+export function PanelChoice() {
+  const { panels } = catalog.value;
+  const others = (names: string[]) =>
+    panels.map(({ name }) => name).filter((name) => !names.includes(name));
+  return (
+    <div class="panel-choice">
+      {lessonStep.value?.panels && <p class="note">This lesson step chooses its own. After it:</p>}
+      <Ticks
+        entries={panels}
+        ticked={others(offStagePanels.value)}
+        onChange={(shown) => setOffStage(others(shown))}
+      />
+    </div>
+  );
+}

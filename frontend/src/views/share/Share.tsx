@@ -1,0 +1,149 @@
+import { useEffect } from "preact/hooks";
+import { counted } from "../../draw/format";
+import { setHidden } from "../../state/actions";
+import { challenge } from "../../state/challenge";
+import { bringsFollowers, followers, isLeading } from "../../state/classroom";
+import { showScreen } from "../../state/navigation";
+import { canEdit, catalog, frame, report, spec } from "../../state/network";
+import { presenting, showOverlay } from "../../state/presenting";
+import { Button } from "../controls/Button";
+import { CopyButton } from "../controls/CopyButton";
+import { Dialog } from "../controls/Dialog";
+import { SelectField } from "../controls/Fields";
+import { Tick, Ticks } from "../controls/Ticks";
+import { addresses, hiddenByLink, linkTo, loadSharing, pickedAddress, sharing } from "./links";
+import { QrCode } from "./QrCode";
+
+function Copyable({ label, text }: { label: string; text: string }) {
+  return (
+    <div class="row">
+      <input
+        type="text"
+        readOnly
+        aria-label={label}
+        value={text}
+        onFocus={(event) => event.currentTarget.select()}
+      />
+      <CopyButton key={text} text={text} help="Put this on the clipboard." />
+    </div>
+  );
+}
+
+function OnlyHere() {
+  if (!sharing.value) return null;
+  return sharing.value.loopback_only ? (
+    <p class="hint">
+      This link works only on this computer. To let the room in, stop the server and start it with{" "}
+      <code>chalknet --class</code>. Your networks will still be here.
+    </p>
+  ) : (
+    <p class="hint">
+      This link works only on this computer. Open this page by the computer's network address, or
+      give the server that address as <code>CHALKNET_PUBLIC_URL</code>.
+    </p>
+  );
+}
+
+function Leading({ close }: { close(): void }) {
+  return (
+    <>
+      <Tick
+        label="Followers come along when I open another network or lesson"
+        checked={isLeading.value}
+        disabled={presenting.value}
+        onChange={(on) => {
+          bringsFollowers.value = on;
+        }}
+      />
+      <div class="row">
+        <Button
+          help="Set a goal for the class, and see what they hand in."
+          onClick={() => {
+            showScreen("challenge");
+            close();
+          }}
+        >
+          {challenge.value ? "Show the wall" : "Set a challenge"}
+        </Button>
+        {frame.value.network.hidden.length > 0 && (
+          <Button help="Its Playground link hid some of them." onClick={() => setHidden([])}>
+            Show all controls
+          </Button>
+        )}
+        <span class="note">{counted(followers.value, "follower")}</span>
+      </div>
+    </>
+  );
+}
+
+/** The view-only link, and what it gives away. */
+export function Share({ close }: { close(): void }) {
+  useEffect(() => void loadSharing().catch(report), []);
+  const { panels, controls } = catalog.value;
+  const frameTag = `<iframe src="${linkTo(true).replaceAll("&", "&amp;")}" title="Chalknet" width="1100" height="680" allowfullscreen></iframe>`;
+  return (
+    <div class="form share">
+      <h3>This network's link</h3>
+      <Copyable label="Link" text={linkTo()} />
+      <div class="share-code">
+        {addresses.value.length > 0 && (
+          <Button
+            label="Show the QR code large"
+            help="Fill the screen with it, for the back row."
+            onClick={() => {
+              close();
+              showOverlay("code");
+            }}
+          >
+            <QrCode text={linkTo()} />
+          </Button>
+        )}
+        <p>
+          Whoever has it follows this screen live, and can copy the network, but not change it.{" "}
+          <b>
+            They can also see its data
+            {spec.value.data.table && ": your whole table, with the columns that are left out"}.
+          </b>
+        </p>
+      </div>
+      {addresses.value.length === 0 && <OnlyHere />}
+      {addresses.value.length > 1 && (
+        <SelectField
+          label="Address"
+          help="This computer is on several networks. Choose the one that the room is on."
+          value={pickedAddress.value || (addresses.value[0] ?? "")}
+          choices={addresses.value.map((name) => ({ name, label: new URL(name).hostname }))}
+          onChange={(name) => {
+            pickedAddress.value = name;
+          }}
+        />
+      )}
+      {canEdit.value && <Leading close={close} />}
+      <details>
+        <summary>Hide controls in the link</summary>
+        <Ticks
+          entries={[...panels, ...controls]}
+          ticked={hiddenByLink.value}
+          onChange={(names) => {
+            hiddenByLink.value = names;
+          }}
+        />
+      </details>
+      <details>
+        <summary>Embed in slides or a course page</summary>
+        <p class="note">Each visitor gets a copy of their own.</p>
+        <Copyable label="Embed code" text={frameTag} />
+      </details>
+    </div>
+  );
+}
+
+export function LargeCode() {
+  useEffect(() => void loadSharing().catch(report), []);
+  return (
+    <Dialog class="large-code" label="Follow along" tabs={null} close={() => showOverlay(null)}>
+      {addresses.value.length > 0 ? <QrCode text={linkTo()} /> : <OnlyHere />}
+      <p>{linkTo()}</p>
+    </Dialog>
+  );
+}

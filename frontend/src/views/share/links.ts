@@ -1,0 +1,30 @@
+// The link that others get. It never holds a key.
+import { computed, signal } from "@preact/signals";
+import { answer, client, type Schemas } from "../../api/client";
+import { linkQuery } from "../../state/navigation";
+import { networkId } from "../../state/network";
+
+/** An address that means this very machine, and so another one on each device. */
+export const isLocal = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(
+  location.hostname,
+);
+
+export const sharing = signal<Schemas["Sharing"] | null>(null);
+export const pickedAddress = signal("");
+export const hiddenByLink = signal<string[]>([]);
+
+export async function loadSharing(): Promise<void> {
+  sharing.value = await answer(client.GET("/api/sharing"));
+}
+
+/** Where other devices find the server, if anywhere. */
+export const addresses = computed(() =>
+  isLocal ? (sharing.value?.addresses ?? []) : [location.origin],
+);
+
+export function linkTo(embed = false): string {
+  const origin = pickedAddress.value || addresses.value[0] || location.origin;
+  const query = new URLSearchParams(embed ? { embed: "1" } : {});
+  if (hiddenByLink.value.length) query.set("hide", hiddenByLink.value.join());
+  return `${origin}/n/${networkId.value}${linkQuery(query)}`;
+}
