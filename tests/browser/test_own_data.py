@@ -101,7 +101,7 @@ def test_the_slice_follows_its_controls(own):
     page.get_by_label("Input upward").select_option("petal width (cm)")
     eventually(lambda: network.get("/surface?resolution=2")["y"][1] < 3)
     before = network.get("/surface?resolution=2")["values"]
-    button(page, "Held inputs").click()
+    page.get_by_role("button", name="Held inputs").click()
     page.get_by_role("slider", name="petal length (cm)").press("End")
     eventually(lambda: network.get("/surface?resolution=2")["values"] != before)
 

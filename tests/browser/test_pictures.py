@@ -52,9 +52,9 @@ def test_a_shown_number_never_goes_stale(own):
         expect(tip).to_have_text(shown(network.weights()[0]["weights"][1][0]))
         network.train(epochs=1)
 
-    button(page, "Bias of output").click()
+    page.get_by_role("button", name="Bias of output").click()
     type_into(page, "Value", "3")
-    expect(button(page, "Bias of output")).to_have_text("b +3.00")
+    expect(button(page, "Bias of output: b +3.00")).to_have_text("b +3.00")
     loss = network.get()["metrics"]["train_loss"]
     expect(figure(page, "Loss", "train")).to_have_text(f"{loss:.3f}")
 
@@ -84,7 +84,7 @@ def test_the_keyboard_reaches_and_edits_every_kind_of_number(own):
         ("ArrowUp", "Layer 1 neuron 1"),
     ]:
         page.keyboard.press(key)
-        expect(button(page, name)).to_be_focused()
+        expect(page.get_by_role("button", name=re.compile(f"^{name}(:|$)"))).to_be_focused()
         expect(page.locator(".value-tip")).to_contain_text(name)
     page.keyboard.press("Enter")
     for keys in ("2", "Tab", "3", "Tab", "ArrowUp", "Escape"):

@@ -221,8 +221,8 @@ def test_the_picture_is_rebuilt_from_its_labels(stepping):
     button(page, "Rebuild the picture").click()
 
     def put(label, place):
-        button(page, f"Label {label}").click()
-        page.get_by_role("button", name=f"Place {place}:").click()
+        page.locator(f".label-{label}").click()
+        page.get_by_role("button", name=f"Place {place},").click()
 
     put("L0", 1)
     button(page, "Check").click()

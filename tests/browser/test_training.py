@@ -80,7 +80,7 @@ def test_data_settings(own):
     button(page, "Blobs").click()
     for name, text in {"Classes": "5", "Points": "90", "Noise": ".2", "Test share": "50"}.items():
         type_into(page, name, text)
-    button(page, "Input features").click()
+    button(page, "Choose a feature").click()
     page.get_by_role("checkbox", name="x₁x₂").check()
     expect(button(page, "Input x₁x₂")).to_be_visible()
     expect(button(page, "Class 4")).to_be_visible()

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Playwright, sync_playwright
 
+from tests.support.debian import install_packages
+
 ON_PATH = ("chromium", "chromium-browser", "google-chrome")
 
 
@@ -27,10 +29,8 @@ def launch(playwright: Playwright) -> Browser:
 
 
 def _install() -> None:
-    if shutil.which("apt-get") and os.geteuid() == 0:
-        # A bare Debian machine lacks the browser's libraries too, and this brings both.
-        subprocess.run(["apt-get", "update", "-qq"], check=False)
-        subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], check=False)
+    # A bare Debian machine lacks the browser's libraries too, and this brings both.
+    install_packages("chromium")
     with sync_playwright() as playwright:
         if find(playwright):
             return

@@ -42,7 +42,7 @@ class Stage(Model):
     landscape: list[Address] | None = Field(
         None, max_length=2, description="The parameters to vary. None of them means the path."
     )
-    ranges: list[tuple[float, float]] | None = Field(
+    ranges: list[Annotated[list[float], Field(min_length=2, max_length=2)]] | None = Field(
         None, max_length=2, description="The landscape's axes, while the network is within them."
     )
     exercise: Literal["compute", "rebuild"] = "compute"

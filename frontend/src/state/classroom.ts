@@ -26,7 +26,7 @@ const tell = (id: string, body: Stage) =>
   client.PUT("/api/networks/{id}/stage", { ...about(id, keyring.keyOf(id)), body }).catch(() => {});
 
 const told = computed(() => {
-  if (!hasNetwork.value || !canEdit.value || !connected.value) return null;
+  if (!hasArrived() || !canEdit.value || !connected.value) return null;
   const [id, sweep] = [networkId.value, sweepId.value];
   const stage: Stage = {
     ...ownStage.value,
@@ -38,7 +38,7 @@ const told = computed(() => {
 });
 
 const heard = computed(() => {
-  const follows = hasNetwork.value && !canEdit.value && isFollowing.value;
+  const follows = hasArrived() && !canEdit.value && isFollowing.value;
   return follows && frame.value.stage ? JSON.stringify(frame.value.stage) : null;
 });
 
@@ -81,7 +81,6 @@ function follow(): void {
       if (now === before) return;
       before = now;
       if (!text) return setStage(null);
-      if (!hasArrived()) return;
       if (stage.moved_to) {
         // Two networks can point at each other for a moment, and must not send a page in circles.
         if (left.includes(stage.moved_to)) return;

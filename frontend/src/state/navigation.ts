@@ -29,7 +29,7 @@ export const link = signal({ hide: [] as string[], embed: null as string | null 
 export const notCarried = signal<string[]>([]);
 
 let stopWatching = () => {};
-let opened = "";
+const opened = signal("");
 
 export const linkQuery = (query: URLSearchParams) =>
   query.size ? `?${query}`.replaceAll("%2C", ",") : "";
@@ -48,7 +48,7 @@ function addressOf(id: string): string {
 }
 
 /** A frame's history is its parent's too, so an embedded page adds nothing to it. */
-export function writeAddress(entry: "push" | "replace", id = opened): void {
+export function writeAddress(entry: "push" | "replace", id = opened.peek()): void {
   const address = addressOf(id);
   const adds = entry === "push" && !link.peek().embed;
   if (adds) history.pushState(null, "", address);
@@ -92,7 +92,7 @@ export function open(
   lesson: LessonPlace | null = null,
 ): void {
   stopWatching();
-  opened = id;
+  opened.value = id;
   lessonPlace.value = lesson;
   notCarried.value = [];
   if (entry === "push") {
@@ -119,7 +119,7 @@ export function open(
 }
 
 /** Whether the pictures are already those of the network that was opened last. */
-export const hasArrived = () => hasNetwork.value && networkId.value === opened;
+export const hasArrived = () => hasNetwork.value && networkId.value === opened.value;
 
 export function adopt(
   created: Schemas["NewNetwork"],
@@ -177,5 +177,5 @@ export async function deleteNetwork(id: string): Promise<void> {
   await answer(client.DELETE("/api/networks/{id}", about(id, keyring.keyOf(id))));
   keyring.forget(id);
   origins.forget(id);
-  if (id === opened) await openLatest();
+  if (id === opened.value) await openLatest();
 }

@@ -26,7 +26,7 @@ export const ownStage = computed(
     net_and_out: notation.value.netAndOut,
     columns: notation.value.columns,
     landscape: landscapeAxes.value,
-    ranges: landscapeRanges.value as Stage["ranges"],
+    ranges: landscapeRanges.value,
     exercise: exerciseName.value,
   }),
 );

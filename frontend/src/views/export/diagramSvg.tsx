@@ -6,7 +6,7 @@ import { counted } from "../../draw/format";
 import type { Size } from "../../draw/plot";
 import { catalog, frame, scene, spec } from "../../state/network";
 import { palette } from "../../state/theme";
-import { PartShape } from "../train/PartShape";
+import { PartCaption, PartShape } from "../train/PartShape";
 import { drawPng, offStage, ZOOM } from "./files";
 
 const HEADINGS = 44;
@@ -74,6 +74,7 @@ function Drawing({ width, height }: Size) {
         .map((part) => (
           <g key={part.id} class={part.kind}>
             <PartShape part={part} />
+            <PartCaption part={part} />
           </g>
         ))}
     </svg>

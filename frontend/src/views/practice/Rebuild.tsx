@@ -8,6 +8,13 @@ import { Fit } from "../controls/Fit";
 import { passLabels, WholePass } from "../step/WholePass";
 
 const ACTIVATIONS = ["tanh", "sigmoid"];
+const PATHS: Record<number, string> = {
+  1: "an arrow forward",
+  2: "a value forward",
+  3: "an arrow back",
+  4: "a value back",
+  5: "a gradient",
+};
 
 export function Rebuild() {
   const labels = passLabels(ACTIVATIONS);
@@ -35,10 +42,12 @@ export function Rebuild() {
     return (
       <Button
         class={`slot ${checked && label ? (isRight(place) ? "right" : "wrong") : ""}`}
-        label={`Place ${place + 1}: ${label?.text ?? "empty"}`}
         help="Put the chosen label here, or with none chosen take this one back."
         onClick={() => put(place)}
       >
+        <span class="unseen">
+          Place {place + 1}, {PATHS[labels[place]?.row ?? 0]}: {label ? "" : "empty"}
+        </span>
         {label?.content}
       </Button>
     );
@@ -60,7 +69,7 @@ export function Rebuild() {
           .map((index) => (
             <Button
               key={index}
-              label={`Label ${labels[index]?.text}`}
+              class={`label-${labels[index]?.text}`}
               help="Choose this label, then click its place."
               pressed={held === index}
               onClick={() => hold(held === index ? null : index)}

@@ -27,6 +27,7 @@ interface Props {
 }
 
 const MOST_CLASSES = 40;
+const STRONGEST = 62; // of 127, so that the count on it can be read in either theme
 
 function Confusion({ answer: { classes, confusion }, open }: Props) {
   if (!classes || !confusion) return null;
@@ -35,10 +36,10 @@ function Confusion({ answer: { classes, confusion }, open }: Props) {
   }
   const cell = (rows: number, actual: number, predicted: number) => {
     const title = `${counted(rows, "row")} of ${classes[actual]} predicted as ${classes[predicted]}`;
-    const strength = 70 * Math.sqrt(rows / (sum(confusion[actual] ?? []) || 1));
+    const strength = STRONGEST * Math.sqrt(rows / (sum(confusion[actual] ?? []) || 1));
     const background = signedColour(
       palette.value,
-      actual === predicted ? strength : -1.6 * strength,
+      actual === predicted ? strength : -Math.min(STRONGEST, 1.8 * strength),
     );
     return (
       <td key={predicted} style={{ background }}>

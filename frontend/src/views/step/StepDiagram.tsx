@@ -102,7 +102,7 @@ export function StepDiagram(props: Props) {
   );
 
   return (
-    <div class="step-diagram" ref={ref}>
+    <div class="step-diagram" ref={ref} tabIndex={choose ? undefined : 0}>
       <Decimals.Provider value={props.decimals}>
         <svg
           width={Math.floor(width * scale)}
@@ -123,6 +123,7 @@ export function StepDiagram(props: Props) {
           {layers.map(({ units, drawn }, at) => {
             const [box, first = 0] = [boxes[at]?.[0], drawn[0]];
             if (!box || units === drawn.length) return null;
+            const range = `${first + 1}–${first + drawn.length} of ${units}`;
             const next = (first + drawn.length) % units;
             const onPress =
               choose && (() => choose(at ? { layer: at, unit: next } : { layer: 1, source: next }));
@@ -132,9 +133,9 @@ export function StepDiagram(props: Props) {
                 class="pager"
                 x={Math.max(48, box.x + box.width / 2)}
                 y={height - 10}
-                {...pressable(`More neurons of layer ${at}`, onPress)}
+                {...pressable(`More neurons of layer ${at}, after ${range}`, onPress)}
               >
-                {first + 1}–{first + drawn.length} of {units} ›
+                {range} ›
               </text>
             );
           })}

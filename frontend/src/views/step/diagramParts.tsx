@@ -53,12 +53,12 @@ export function Cell({ place, box, name = "", value, label = "", onPress }: Cell
   return (
     <g
       {...useLinked(place, tall ? "cell" : "cell tag")}
-      {...pressable(`${label} ${text}`.trim(), onPress)}
+      {...pressable(`${label}: ${name} ${text}`.trim(), onPress)}
     >
       <rect {...box} rx={tall ? 6 : 8} />
       {tall && (
         <text class="name" x={x} y={box.y + 10}>
-          {name}
+          {name}{" "}
         </text>
       )}
       <text

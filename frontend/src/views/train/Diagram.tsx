@@ -20,7 +20,7 @@ import { ARROWS } from "../controls/arrows";
 import { Canvas } from "../controls/Canvas";
 import { useSize } from "../controls/useSize";
 import { type Cell, PartOverlay, weightAt } from "./PartOverlay";
-import { PartShape } from "./PartShape";
+import { biasText, PartCaption, PartShape } from "./PartShape";
 import { partName } from "./partText";
 
 function neighbour({ lanes }: DiagramLayout, part: Part, [across, down]: [number, number]) {
@@ -28,6 +28,22 @@ function neighbour({ lanes }: DiagramLayout, part: Part, [across, down]: [number
   if (down) return lanes[lane]?.[(lanes[lane]?.indexOf(part) ?? 0) + down];
   const distance = (other: Part) => Math.abs(other.box.y - part.box.y);
   return lanes[lane + across]?.toSorted((a, b) => distance(a) - distance(b))[0];
+}
+
+function PartButton({ part }: { part: Part }) {
+  const name = partName(scene.value, part);
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: SVG has no button element
+    <g
+      class={part.kind}
+      data-part={part.id}
+      role="button"
+      tabindex={part.id === "n0.0" ? 0 : -1}
+      aria-label={part.kind === "bias" ? `${name}: ${biasText(part)}` : name}
+    >
+      <PartShape part={part} />
+    </g>
+  );
 }
 
 export function Diagram() {
@@ -119,18 +135,11 @@ export function Diagram() {
         onKeyDown={press}
       >
         {parts.map((part) => (
-          // biome-ignore lint/a11y/useSemanticElements: SVG has no button element
-          <g
-            key={part.id}
-            class={part.kind}
-            data-part={part.id}
-            role="button"
-            tabindex={part.id === "n0.0" ? 0 : -1}
-            aria-label={partName(scene.value, part)}
-          >
-            <PartShape part={part} />
-          </g>
+          <PartButton key={part.id} part={part} />
         ))}
+        <g class="captions">
+          {parts.map((part) => part.kind !== "weight" && <PartCaption key={part.id} part={part} />)}
+        </g>
       </svg>
       <PartOverlay {...{ cell, elementOf }} />
     </div>

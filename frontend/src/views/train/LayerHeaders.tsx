@@ -40,7 +40,7 @@ function InputsHeader() {
       <b>Inputs</b>
       {spec.value.data.features && shows(...catalog.value.features.map(({ name }) => name)) ? (
         <Menu
-          label="Input features"
+          label="Choose a feature"
           face={
             <>
               <span class="plus">+ </span>feature

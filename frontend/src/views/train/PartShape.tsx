@@ -1,28 +1,20 @@
-import { useComputed } from "@preact/signals";
 import { biasOf } from "../../draw/diagram";
 import type { Part } from "../../draw/diagramLayout";
 import { count, shortened, signed } from "../../draw/format";
 import { scale } from "../../draw/scale";
 import { frame, scene } from "../../state/network";
 
-function BiasLabel({ part }: { part: Part }) {
-  const value = useComputed(() => signed(biasOf(frame.value, part)));
-  return (
-    <>
-      {part.box.width > 50 * scale.type && "b "}
-      {value}
-    </>
-  );
-}
+export const biasText = (part: Part) =>
+  `${part.box.width > 50 * scale.type ? "b " : ""}${signed(biasOf(frame.value, part))}`;
 
-/** A part's outline and labels. */
+const BiasLabel = ({ part }: { part: Part }) => <>{biasText(part)}</>;
+
+/** A part's outline, and the number in it. */
 export function PartShape({ part }: { part: Part }) {
   const { x, y, width, height } = part.box;
   const middle = { x: x + width / 2, y: y + height / 2 };
   const column = scene.value.columns[part.layer];
   if (part.kind === "weight") return <path d={part.path} />;
-  const hasRoomForNames = column && (column.units > 1 || scene.value.is_table) && column.units <= 6;
-  const isOutput = part.layer === scene.value.columns.length - 1;
   return (
     <>
       {part.kind === "neuron" && (
@@ -31,10 +23,23 @@ export function PartShape({ part }: { part: Part }) {
       <rect {...part.box} rx={part.kind === "matrix" ? 0 : 6} />
       {part.kind === "bias" && (
         <text {...middle}>
-          <BiasLabel key={part.id} part={part} />
+          <BiasLabel part={part} />
         </text>
       )}
       {part.kind === "rest" && <text {...middle}>+{count((column?.units ?? 0) - part.unit)}</text>}
+    </>
+  );
+}
+
+/** The words beside a part. */
+export function PartCaption({ part }: { part: Part }) {
+  const { x, y, width, height } = part.box;
+  const middle = { x: x + width / 2, y: y + height / 2 };
+  const column = scene.value.columns[part.layer];
+  const hasRoomForNames = column && (column.units > 1 || scene.value.is_table) && column.units <= 6;
+  const isOutput = part.layer === scene.value.columns.length - 1;
+  return (
+    <>
       {part.kind === "matrix" && (
         <text x={middle.x} y={y + height + 11 * scale.type}>
           {scene.value.columns[part.layer - 1]?.units}×{column?.units}

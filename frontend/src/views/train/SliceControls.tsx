@@ -78,7 +78,7 @@ export function SliceControls() {
       ))}
       <p class="note">A slice, so a point may lie on another colour and still be right.</p>
       <Menu
-        label="Held inputs"
+        label={`Held inputs: ${others}`}
         face={others}
         placement="left-end"
         anchorTo=".output"
