@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 
+import httpx
 import pytest
 
 from chalknet.api.settings import Settings
@@ -39,6 +40,26 @@ def test_the_bare_command_serves_and_opens_the_browser(tmp_path):
         try:
             address = process.stdout.readline().split()[-1]
             assert eventually(lambda: opened.exists() and opened.read_text()).strip() == address
+        finally:
+            process.kill()
+
+
+def test_class_listens_on_the_network_and_prints_where(tmp_path):
+    settings = {"CHALKNET_PORT": "0", "CHALKNET_DATA_DIR": str(tmp_path), "BROWSER": "true"}
+    command = [sys.executable, "-m", "chalknet", "--class"]
+    with subprocess.Popen(
+        command, env=os.environ | settings, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            here, line = process.stdout.readline().split()[-1], process.stdout.readline()
+            sharing = httpx.get(f"{here}/api/sharing", trust_env=False).json()
+            assert not sharing["loopback_only"]
+            if not sharing["addresses"]:
+                pytest.skip("This machine is on no network.")
+            assert line == f"Students open {' or '.join(sharing['addresses'])}\n"
+            # From there it answers, but does not list this machine's other interfaces.
+            outside = httpx.get(f"{sharing['addresses'][0]}/api/sharing", trust_env=False)
+            assert outside.json() == {"addresses": [], "loopback_only": False}
         finally:
             process.kill()
 

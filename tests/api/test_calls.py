@@ -201,6 +201,8 @@ def test_every_example_in_the_docs_works(server):
             for name, example in examples(operation).items():
                 spec = {"data": {"name": name[4:]}} if name.startswith("for_") else first_spec
                 network = server.create(**spec)
+                if path.endswith("/entries"):
+                    network.call("PUT", "/challenge", test_loss=1)
                 body = json.loads(json.dumps(example["value"]).replace("{id}", network.id))
                 url = path.replace("{id}", network.id)
                 answer = server.http.request(method, url, json=body, headers=network.headers)

@@ -73,6 +73,14 @@ CHANGES = [
     ("POST", "/landscape/move", {"to": [0, 0]}),
     ("POST", "/draw", {"add": [[0, 0, 1]]}),
     ("PUT", "/slice", {"x": "x2"}),
+    ("PUT", "/stage", {}),
+    ("PUT", "/hidden", {"hidden": []}),
+    ("POST", "/lesson/set-up", {"id": "neuron", "step": 1}),
+    ("PUT", "/challenge", {"test_loss": 1}),
+    ("DELETE", "/challenge", None),
+    *(("GET", f"/challenge/{call}", None) for call in ("entries", "thumbnails", "csv")),
+    ("POST", "/challenge/entries/{entry}/fork", None),
+    ("DELETE", "/challenge/entries/{entry}", None),
 ]
 
 
@@ -146,6 +154,7 @@ def test_the_calls_above_are_all_that_need_a_key_and_none_lists_networks(server)
         if "security" in operation
     }
     assert guarded == {(method, call) for method, call, _ in CHANGES} | {
+        ("POST", "/challenge/entries"),
         ("DELETE", "/api/tables/{id}"),
         ("DELETE", "/api/sweeps/{id}"),
         ("POST", "/api/sweeps/{id}/cancel"),

@@ -49,8 +49,9 @@ def tour(server, page):
     yield from clicking("Landscape", "Compare", "Just lucky?")
     expect(page.locator("progress")).to_have_count(0)
     yield "a finished sweep"
-    yield from clicking("Step", "Practice", "Rebuild the picture", "Share", "Set a challenge")
-    yield from clicking("Start the challenge")
+    yield from clicking("Step", "Practice", "Rebuild the picture")
+    button(page, "Share").click()
+    yield from clicking("Set a challenge", "Start the challenge")
     copy = network.fork()
     body = {"network": copy.id, "nickname": "blue team"}
     server.http.post(f"{network.path}/challenge/entries", json=body, headers=copy.headers)

@@ -47,6 +47,7 @@ def test_every_screen_works(server, tab):
 def test_a_lesson_is_worked_on_a_phone(server, tab):
     tab.open(f"{server.url}/lessons/neuron", 390, 844)
     tab.click("Bias of output")
+    tab.click("Value")
     tab.press("-", "1", "Enter")
     tab.shows("Done.")
     tab.click("Continue")

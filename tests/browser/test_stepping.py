@@ -54,7 +54,7 @@ def test_mazurs_numbers_can_be_read_off_the_page(stepping):
         expect(result(page)).to_have_text(f"= {number}")
     expect(page.locator(".loss")).to_have_text("Loss 0.298371109 → 0.291027774")
     button(page, "Back").click()
-    expect(button(page, "Weight 1 of layer 2 neuron 1 0.400000000")).to_be_visible()
+    expect(button(page, "Weight 1 of layer 2 neuron 1: 0.400000000")).to_be_visible()
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_pointing_lights_a_term_in_all_four_views_and_a_weight_shows_its_chain_r
         ).to_be_attached()
     expect(page.locator("td.lit")).to_have_text("0.4000")
 
-    button(page, "Weight 1 of layer 2 neuron 1 0.4000").click()
+    button(page, "Weight 1 of layer 2 neuron 1: 0.4000").click()
     expect(page.locator(".numbers").first).to_have_text(re.compile(r"0.7414\s·\s0.1868\s·\s0.5933"))
     expect(page.locator(".result")).to_have_text(["= 0.0822", "= 0.0822"])
     type_into(page, "Value", "1")

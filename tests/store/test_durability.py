@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chalknet.lab import edits
-from chalknet.store.database import FILE_NAME, Database
+from chalknet.store.database import FILE_NAME, FORMAT_VERSION, Database
 from chalknet.store.records import network_store
 from tests.support.helpers import ROOT, eventually, fixture, layers
 from tests.support.lab import create, patch, same_state, train
@@ -139,6 +139,7 @@ def test_a_database_of_format_1_opens_whole(start_server, tmp_path):
     with closing(sqlite3.connect(tmp_path / "data" / FILE_NAME)) as connection:
         connection.executescript((ROOT / "tests/fixtures/format_1.sql").read_text(encoding="utf-8"))
     server, stored = start_server(), fixture("format_1.json")
+    assert sql(server.data_dir, "SELECT version FROM format_version") == [(FORMAT_VERSION,)]
     for path, expected in stored["answers"].items():
         answer = server.http.get(path).json()
         assert {name: answer[name] for name in expected} == expected

@@ -116,6 +116,6 @@ ANSWERS = examples(first_answer={"seed": 1, "activation": "relu", "answers": {"z
 LESSON = examples(first_step={"id": "neuron", "step": 1})
 ATTEMPT = examples(with_an_answer={"id": "neuron", "step": 2, "answer": 0.5})
 CHALLENGE = examples(small_and_good={"test_loss": 0.1, "max_parameters": 40})
-HAND_IN = examples(own_copy={"network": "the id of your copy", "nickname": "blue team"})
+HAND_IN = examples(own_copy={"network": "{id}", "nickname": "blue team"})
 STAGE = examples(a_neuron_in_3d={"view": "3D", "neuron": {"layer": 1, "unit": 0}})
 HIDDEN = examples(two_controls={"hidden": ["optimizer", "loss"]}, nothing={"hidden": []})

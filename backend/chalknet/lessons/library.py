@@ -18,13 +18,15 @@ LARGEST_FILE = 1_000_000
 def parse(content: bytes) -> Lesson:
     """Read a lesson, or say what is wrong with it, and where."""
     try:
-        return Lesson.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+        fields = tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise RefusedError("It is not saved as UTF-8. Save it again with that encoding.") from error
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         raise RefusedError(f"It is not valid TOML: {error}.") from error
     except RecursionError as error:
         raise RefusedError("Its brackets are nested too deeply.") from error
+    try:
+        return Lesson.model_validate(fields)
     except ValidationError as error:
         problem = error.errors()[0]
         parts = (str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])

@@ -32,7 +32,7 @@ export function axesOf(measure: Measure, palette: Palette, zoom: number): UPlot.
     {
       ...axis,
       size: 18 * zoom,
-      space: 50 * zoom,
+      space: 38 * zoom,
       incrs: WHOLE_STEPS,
       label: "epoch",
       labelSize: 13 * zoom,

@@ -7,13 +7,18 @@ const STORED = "chalknet.presenting";
 export const presenting = signal(false);
 /** The panels that the presenter leaves out. */
 export const offStagePanels = signal(
-  recall(STORED, { hidden: ["data", "learning", "matrices"] }).hidden,
+  recall(STORED, { hidden: ["data", "learning", "whole_pass", "matrices"] }).hidden,
 );
 /** The list of keys, or the large QR code. */
 export const overlay = signal<"keys" | "code" | null>(null);
 
 export function showOverlay(name: typeof overlay.value): void {
   overlay.value = name;
+}
+
+/** A dialog reports its closing a moment late, when another may already be open. */
+export function closeOverlay(name: typeof overlay.value): void {
+  if (overlay.value === name) overlay.value = null;
 }
 
 export function setOffStage(hidden: string[]): void {

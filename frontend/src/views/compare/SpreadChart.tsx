@@ -1,5 +1,6 @@
 import { effect } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { scale } from "../../draw/scale";
 import { createSpreadChart, lookOf } from "../../draw/spreadChart";
 import { report } from "../../state/network";
 import type { Curve, Sweep } from "../../state/sweeps";
@@ -44,7 +45,7 @@ export function SpreadChart({ sweep, curves, drawn, measures, pointed }: Props) 
 
   useLayoutEffect(() => {
     if (!ref.current) return;
-    const chart = createSpreadChart(ref.current, linesOf(drawn), measure.kind, colours);
+    const chart = createSpreadChart(ref.current, linesOf(drawn), measure.kind, colours, scale.type);
     const stopSizing = effect(() => chart.setSize(size.value));
     return () => {
       stopSizing();

@@ -3,6 +3,7 @@ import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Schemas } from "../../api/client";
 import type { Context } from "../../draw/bitmap";
 import { count } from "../../draw/format";
+import { scale } from "../../draw/scale";
 import { drawThumbnail } from "../../draw/thumbnail";
 import { report } from "../../state/network";
 import { loadThumbnails, openRun, type Sweep } from "../../state/sweeps";
@@ -17,11 +18,12 @@ const PER_PAGE = 96;
 const SIDE = 74;
 
 function SmallMap({ thumbnail }: { thumbnail: Thumbnail | undefined }) {
+  const side = Math.round(SIDE * scale.type);
   const draw = useCallback(
-    (context: Context) => thumbnail && drawThumbnail(context, thumbnail, SIDE, palette.value),
-    [thumbnail],
+    (context: Context) => thumbnail && drawThumbnail(context, thumbnail, side, palette.value),
+    [thumbnail, side],
   );
-  return <Canvas width={SIDE} height={SIDE} draw={draw} />;
+  return <Canvas width={side} height={side} draw={draw} />;
 }
 
 /** The maps of some runs, fetched again as the sweep goes on, one call at a time. */

@@ -1,4 +1,4 @@
-import { presenting, showOverlay } from "../../state/presenting";
+import { closeOverlay, presenting } from "../../state/presenting";
 import { Dialog } from "../controls/Dialog";
 import { SHORTCUTS } from "./keys";
 
@@ -13,7 +13,7 @@ const NAMES: Record<string, string> = {
 
 export function KeyList() {
   return (
-    <Dialog class="key-list" label="Keys" tabs={null} close={() => showOverlay(null)}>
+    <Dialog class="key-list" label="Keys" tabs={null} close={() => closeOverlay("keys")}>
       {!presenting.value && (
         <p>
           Tab reaches every control. The arrow keys move within a picture, and through the phases on

@@ -5,7 +5,7 @@ import { challenge } from "../../state/challenge";
 import { bringsFollowers, followers, isLeading } from "../../state/classroom";
 import { showScreen } from "../../state/navigation";
 import { canEdit, catalog, frame, report, spec } from "../../state/network";
-import { presenting, showOverlay } from "../../state/presenting";
+import { closeOverlay, presenting, showOverlay } from "../../state/presenting";
 import { Button } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { Dialog } from "../controls/Dialog";
@@ -141,7 +141,7 @@ export function Share({ close }: { close(): void }) {
 export function LargeCode() {
   useEffect(() => void loadSharing().catch(report), []);
   return (
-    <Dialog class="large-code" label="Follow along" tabs={null} close={() => showOverlay(null)}>
+    <Dialog class="large-code" label="Follow along" tabs={null} close={() => closeOverlay("code")}>
       {addresses.value.length > 0 ? <QrCode text={linkTo()} /> : <OnlyHere />}
       <p>{linkTo()}</p>
     </Dialog>

@@ -1,0 +1,116 @@
+"""An instructor's own lesson files, right and wrong."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chalknet.lab.controls import CONTROLS, PANELS
+from chalknet.lab.errors import RefusedError
+from chalknet.lab.limits import Limits
+from chalknet.lessons.checks import judge
+from chalknet.lessons.facts import FACTS
+from chalknet.lessons.goals import Condition
+from chalknet.lessons.library import BUILT_IN, parse
+from tests.lessons.test_built_in import start
+from tests.support.helpers import ROOT
+from tests.support.lab import create
+
+MANUAL = (ROOT / "docs/lessons.md").read_text(encoding="utf-8")
+EXAMPLE = re.search("```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
+
+
+def with_step(line):
+    return f'title = "T"\n[[steps]]\ntitle = "One"\n[[steps]]\ntitle = "Two"\n{line}'.encode()
+
+
+def test_the_manuals_example_appears_without_a_restart_and_can_be_completed(start_server):
+    server = start_server()
+    folder = server.data_dir / "lessons"
+    folder.mkdir()
+    (folder / "11-features.TOML").write_text(EXAMPLE, encoding="utf-8-sig", newline="\r\n")
+    (folder / "2 neuron.toml").write_text(EXAMPLE, encoding="utf-8")
+    (folder / "notes.txt").write_text("Not a lesson.")
+    listed = server.http.get("/api/lessons").json()
+    assert [each["id"] for each in listed if each["title"] == "Features"] == ["neuron", "features"]
+
+    network = start(server, "features", 1)
+    network.patch(data={"features": ["x1^2", "x2^2"]})
+    network.train(epochs=200)
+    assert network.post("/lesson/check", id="features", step=1)["met"]
+    assert network.post("/lesson/check", id="features", step=2, answer=3)["met"]
+
+    (folder / "11-features.TOML").write_text(EXAMPLE.replace("test_acc", "tset_acc"), "utf-8")
+    assert "such as test_accuracy" in server.http.get("/api/lessons").json()[-1]["problem"]
+    assert server.http.get("/api/lessons/features").status_code == 422
+    assert server.http.get("/api/lessons/..%2F..%2Fpyproject").status_code == 404
+
+
+def test_the_manual_names_every_fact_and_control():
+    assert [name for name in FACTS if not re.search(f"`{name}[`(]", MANUAL)] == []
+    manual = (ROOT / "docs/instructors.md").read_text(encoding="utf-8")
+    names = [name for name in PANELS | CONTROLS if not re.search(r"x\d", name)]
+    assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (with_step('goal = ["test_accuracy >= 95"]'), "step 2 goal 1 .*from 0 to 1, or with a %"),
+        (with_step('goal = ["train_loss <= 0,5"]'), "with a point for decimals"),
+        (with_step('goal = ["1 < epoch < 5"]'), "one comparison"),
+        (with_step('goal = ["weight(1, 1) = 0"]'), "3 values in brackets"),
+        (with_step('goal = ["bias(0, 1) = 0"]'), "whole number from 1"),
+        (with_step('goal = ["loss < 0.1"]'), "a word after loss"),
+        (with_step('choices = ["a"]\nanswer = "b"'), "step 2: .*one of the choices"),
+        (with_step('answer = "optimizer"'), "a number, or else choices"),
+        (with_step('hide = ["rate"]'), "step 2 hide 1 .*expected one of"),
+        (with_step('[steps.network]\ngoal = ["epoch > 1"]'), "step 2 network goal"),
+        (with_step("say = “curly”"), "not valid TOML.*line 6"),
+        ('title = "Größe"'.encode("cp1252"), "UTF-8"),
+        (b"a = " + b"[" * 5000, "nested too deeply"),
+        (b"a = " + b"9" * 5000, "not valid TOML"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_mistake_is_named_with_its_place(content, reason):
+    with pytest.raises(RefusedError, match=reason):
+        parse(content)
+
+
+def test_spellings_of_one_goal_agree():
+    spellings = ["train_accuracy>=0.95", " Train_Accuracy ≥ 95 % ", "train_accuracy() >= 95%"]
+    assert {Condition.parse(each).text for each in spellings} == {
+        "Training accuracy: at least 95 %"
+    }
+
+
+ARGUMENTS = st.lists(st.sampled_from(["1", "2", "7", "-1", "1e308", "delta", "loss"]), max_size=3)
+RUNS = [create(data={"name": name}).run for name in ("xor_gate", "sine", "penguins")]
+
+
+@settings(max_examples=600)
+@given(
+    st.sampled_from(list(FACTS)), ARGUMENTS, st.sampled_from(["1", "yes"]), st.sampled_from(RUNS)
+)
+def test_any_goal_that_is_accepted_can_be_checked_on_any_network(name, arguments, wanted, run):
+    try:
+        lesson = parse(with_step(f'goal = ["{name}({",".join(arguments)}) = {wanted}"]'))
+    except RefusedError:
+        return
+    with np.errstate(all="ignore"):
+        (check,) = judge(lesson, 2, run, None, Limits()).checks
+    assert not re.search("nan|inf", check.now)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(sorted(BUILT_IN.iterdir())), st.data())
+def test_a_mangled_file_is_read_or_refused(path, data):
+    content = path.read_bytes()
+    at = data.draw(st.integers(0, len(content)))
+    piece = data.draw(st.binary(max_size=3) | st.sampled_from([b"0", b"-", b"nan", b"[]", b"("]))
+    with suppress(RefusedError):
+        assert parse(content[:at] + piece + content[at + data.draw(st.integers(0, 9)) :]).steps
