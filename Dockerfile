@@ -1,7 +1,7 @@
 FROM python:3.12-slim AS build
 COPY . /src
 RUN python -m venv /opt/chalknet \
- && /opt/chalknet/bin/pip install --no-cache-dir --constraint /src/constraints.txt /src
+ && /opt/chalknet/bin/pip install --no-cache-dir --constraint /src/constraints.txt "/src[postgres]"
 
 FROM python:3.12-slim
 RUN useradd --uid 1000 chalknet && install -d -o chalknet -m 700 /data

@@ -7,6 +7,8 @@ from tempfile import TemporaryDirectory
 
 from tests.support.server import Server
 
-for name in sys.argv[1:] or ["training", "sweeps", "scripting", "page", "server", "data"]:
+ALL = ["training", "sweeps", "scripting", "page", "server", "data", "hall", "soak"]
+
+for name in sys.argv[1:] or ALL:
     with TemporaryDirectory() as folder, Server(Path(folder, "data")) as server:
         import_module(f"benchmarks.{name}").run(server)

@@ -1,10 +1,8 @@
-"""Single calls on a small and a large network, the suggested spiral network, and start-up."""
+"""Single calls on a small and a large network, and the suggested spiral network."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from statistics import median, quantiles
-from time import sleep
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -51,31 +49,6 @@ def _spiral(server: Server) -> str:
     return f"{solved} of 100 seeds, median {median(times):.2f} s"
 
 
-def _edits(server: Server) -> str:
-    other = server.create(**SMALL)
-    sleep(0.3)
-    times = [seconds(partial(CALLS["Set one weight"], other)) for _ in range(200)]
-    return f"95 % within {1000 * quantiles(times, n=20)[-1]:.0f} ms"
-
-
-def _edits_beside(server: Server, spec: dict[str, Any]) -> str:
-    busy = server.create(**spec)
-    with ThreadPoolExecutor() as pool:
-        pool.submit(busy.train, epochs=10**6)
-        measured = _edits(server)
-        busy.post("/pause")
-    return measured
-
-
-def _edits_beside_a_sweep(server: Server) -> str:
-    request = {"base": SMALL, "vary": {"seed": list(range(1000))}, "epochs": 2000}
-    sweep = server.http.post("/api/sweeps", json=request).json()
-    measured = _edits(server)
-    key = {"Authorization": f"Bearer {sweep['key']}"}
-    server.http.delete(f"/api/sweeps/{sweep['id']}", headers=key).raise_for_status()
-    return measured
-
-
 def _landscape(server: Server) -> str:
     network = server.create(data={"samples": 500}, layers=[{"units": 8}, {"units": 8}, {}])
     network.train(epochs=100)
@@ -83,21 +56,9 @@ def _landscape(server: Server) -> str:
     return typical(partial(network.post, "/landscape", resolution=41))
 
 
-def _start_up(server: Server) -> str:
-    times = []
-    for _ in range(5):
-        server.kill()
-        times.append(seconds(server.start))
-    return f"{median(times):.2f} s"
-
-
 def _rest(server: Server) -> Iterator[list[str]]:
     yield ["The suggested spiral network reaches 98 % within 1,000 epochs", _spiral(server)]
-    yield ["Edits while another small network trains", _edits_beside(server, SMALL)]
-    yield ["Edits while a million parameters train", _edits_beside(server, LARGE)]
-    yield ["Edits while a sweep of 1,000 runs trains", _edits_beside_a_sweep(server)]
     yield ["A 41×41 landscape of 2-8-8-1 on 350 rows", _landscape(server)]
-    yield ["From the command to ready", _start_up(server)]
 
 
 def run(server: Server) -> None:

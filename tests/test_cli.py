@@ -10,7 +10,8 @@ import httpx
 import pytest
 
 from chalknet.api.settings import Settings
-from chalknet.store.database import FILE_NAME, Database
+from chalknet.store.database import Database
+from chalknet.store.engines import FILE_NAME
 from tests.support.helpers import eventually
 
 

@@ -84,3 +84,13 @@ def test_compose_keeps_the_images_data_folder_and_publishes_on_loopback():
     image = dict(re.findall(r"CHALKNET_(\w+)=(\S+)", DOCKERFILE))
     assert service["volumes"] == [f"data:{image['DATA_DIR']}"]
     assert service["ports"] == [f"127.0.0.1:8000:{image['PORT']}"]
+
+
+def test_compose_runs_one_container_unless_asked_and_names_what_nginx_expects():
+    services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+    assert [name for name, each in services.items() if "profiles" not in each] == ["chalknet"]
+    site = (ROOT / "deploy/chalknet.conf").read_text()
+    assert re.findall(r"server (\S+):8000", site) == services["nginx"]["depends_on"]
+    assert services["nginx"]["ports"] == [f"127.0.0.1:8080:{re.search('listen ([0-9]+)', site)[1]}"]
+    assert all((ROOT / each.split(":")[0]).is_file() for each in services["nginx"]["volumes"])
+    assert [name for name, each in services.items() if "ports" in each] == ["chalknet", "nginx"]

@@ -124,8 +124,8 @@ def test_a_refused_call_changes_nothing(server, method, call, body, reason):
         (b'{"seed": 1,}', JSON, "not valid JSON"),
         (b'{"training": {"l2": NaN}}', JSON, "finite number"),
         (b'{"data": {"inputs": [[1e999]], "targets": [0]}}', JSON, "finite number"),
-        (b'{"name": "\\ud800"}', JSON, "name"),
-        (b'{"\\ud800": 1}', JSON, "unicode"),
+        (b'{"name": "\\ud800"}', JSON, "hex escape at line 1"),
+        (b'{"\\ud800": 1}', JSON, "hex escape at line 1"),
         (b"{}", {"Content-Type": "application/x-www-form-urlencoded"}, "application/json"),
     ],
 )

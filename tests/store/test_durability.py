@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chalknet.lab import edits
-from chalknet.store.database import FILE_NAME, FORMAT_VERSION, Database
+from chalknet.store.database import FORMAT_VERSION, Database
+from chalknet.store.engines import FILE_NAME
 from chalknet.store.records import network_store
 from tests.support.helpers import ROOT, eventually, fixture, layers
 from tests.support.lab import create, patch, same_state, train

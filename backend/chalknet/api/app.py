@@ -26,7 +26,7 @@ from chalknet.api import (
     training,
     weights,
 )
-from chalknet.api.body_limit import BodyLimit
+from chalknet.api.admission import Admission
 from chalknet.api.dependencies import Services
 from chalknet.api.errors import Failure, explain_errors
 from chalknet.api.pages import serve_pages
@@ -48,7 +48,7 @@ To try the calls here, execute **POST /api/networks** first. Paste the answer's 
 
 def create_app(settings: Settings) -> FastAPI:
     """Open the database and make the app."""
-    database = Database(settings.data_dir)
+    database = Database(settings.database, settings)
     store, stored_sweeps = network_store(database), sweep_store(database)
     workshop = Workshop(store, settings.unwatched_seconds, settings.idle_seconds)
     running_sweeps = Sweeps(stored_sweeps, workshop.scheduler)
@@ -76,7 +76,7 @@ def create_app(settings: Settings) -> FastAPI:
         responses={"4XX": {"model": Failure, "description": "The request was refused."}},
     )
     app.state.services = services
-    app.add_middleware(BodyLimit, limits=settings)
+    app.add_middleware(Admission, limits=settings)
     explain_errors(app)
     subjects = (networks, tables, training, probes, steps, geometry, weights, data, images)
     teaching = (practice, lessons, sharing, challenges)

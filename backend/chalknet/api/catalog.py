@@ -3,10 +3,10 @@
 from functools import cache
 from typing import Literal
 
-from fastapi import APIRouter
 from pydantic import ConfigDict
 
 from chalknet.api.dependencies import Server
+from chalknet.api.routing import new_router
 from chalknet.data.builtin import BUILTIN_SETS, BuiltinSet, Group
 from chalknet.data.features import FEATURES
 from chalknet.data.real import REAL_SETS
@@ -19,7 +19,7 @@ from chalknet.lab.limits import Limits
 from chalknet.lab.spec import Model
 from chalknet.lab.speeds import SPEEDS
 
-router = APIRouter(tags=["Server"])
+router = new_router("Server")
 
 PREVIEW_POINTS = 72
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import Depends, Query, Response
 from pydantic import Field, StringConstraints
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable, Server, bearer_key
 from chalknet.api.downloads import download
 from chalknet.api.networks import add
+from chalknet.api.routing import new_router
 from chalknet.api.sweeps import MOST_AT_ONCE, Thumbnails, thumbnails_of
 from chalknet.api.views import ChallengeView, MetricsView, NewNetwork, challenge_view, metrics_of
 from chalknet.formats.spreadsheets import as_csv
@@ -20,7 +21,7 @@ from chalknet.lab.network import ChallengeGoal, Network
 from chalknet.lab.spec import Model, Name
 from chalknet.lab.stage import Id
 
-router = APIRouter(prefix="/networks/{id}/challenge", tags=["Class"])
+router = new_router("Class", "/networks/{id}/challenge")
 
 
 class HandIn(Model):
@@ -101,13 +102,14 @@ async def hand_in(
 ) -> EntryView:
     """Hand in a network of your own. Handing it in again replaces its entry."""
     await server.workshop.authorize(body.network, key)
-    async with server.workshop.use(body.network) as student:
-        work = student.run
+    work = await server.latest_run(body.network)
+    rows = challenge_of(live.network).start.problem.dataset.rows
     entry_id = keys.hashed(live.id + key)[:24]
     await live.edit(
         lambda network: challenge.hand_in(
             network, entry_id, body.nickname, work, body.replaces, server.limits
-        )
+        ),
+        rows * work.problem.work_per_row,
     )
     entry = entry_of(live.network, entry_id)
     ranked = standings(challenge_of(live.network))

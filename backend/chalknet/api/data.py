@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable, Server
 from chalknet.api.probes import answer_within_limits
+from chalknet.api.routing import new_router
 from chalknet.api.views import NetworkView, view
 from chalknet.data.table import Cell
 from chalknet.lab import drawing, evaluation, slicing
@@ -16,7 +17,7 @@ from chalknet.lab.evaluation import Part, Selection
 from chalknet.lab.picture import MOST_POINTS
 from chalknet.lab.spec import Model
 
-router = APIRouter(prefix="/networks/{id}", tags=["Data"])
+router = new_router("Data", "/networks/{id}")
 
 
 class Evaluation(Model):

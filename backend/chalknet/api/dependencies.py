@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Annotated, ParamSpec, TypeAlias, TypeVar
 
 from fastapi import Depends, HTTPException
@@ -11,11 +12,13 @@ from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from chalknet.api.settings import Settings
-from chalknet.lab import keys
+from chalknet.lab import building, keys
 from chalknet.lab.errors import WrongKeyError
+from chalknet.lab.estimates import work_of
 from chalknet.lab.limits import Limits
 from chalknet.lab.live_network import LiveNetwork
-from chalknet.lab.network import Network
+from chalknet.lab.network import Network, Run
+from chalknet.lab.spec import SpecRequest
 from chalknet.lab.sweeps.runner import Sweeps
 from chalknet.lab.sweeps.sweep import Sweep
 from chalknet.lab.workshop import Workshop
@@ -44,8 +47,21 @@ class Services:
         return self.settings
 
     async def now(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run a job that may be long, without holding up other requests."""
-        return await self.workshop.scheduler.now(partial(job, *args, **kwargs))
+        """Run a job that waits for the disk, or is small, without holding up other requests."""
+        return await self.workshop.scheduler.aside(partial(job, *args, **kwargs))
+
+    async def large(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a job that may be long. Only a few run at once."""
+        return await self.workshop.scheduler.aside(partial(job, *args, **kwargs), inf)
+
+    async def create(self, request: SpecRequest) -> Network:
+        job = partial(building.create, request, self.limits, self.tables.open)
+        return await self.workshop.scheduler.aside(job, work_of(request))
+
+    async def latest_run(self, network_id: str) -> Run:
+        """Read a network other than the path's, which another process may be serving."""
+        async with self.workshop.use(network_id, trusted_seconds=0) as live:
+            return live.run
 
     async def stop_training(self) -> None:
         await asyncio.gather(self.workshop.stop_training(), self.sweeps.stop())

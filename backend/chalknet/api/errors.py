@@ -53,9 +53,6 @@ def in_body(error: ValidationError, *place: str) -> RequestValidationError:
 
 
 def _describe(problem: Mapping[str, Any]) -> str:
-    if problem["type"] == "json_invalid":
-        reason, position = problem["ctx"]["error"], problem["loc"][-1]
-        return f"The body is not valid JSON: {reason}, at character {position}."
     if isinstance(problem["input"], bytes):
         return "Expected a JSON body, sent with the header 'Content-Type: application/json'."
     steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"][1:])

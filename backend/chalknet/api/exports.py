@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-import orjson
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from pydantic import Field, ValidationError
 
 from chalknet.api import examples
@@ -14,17 +13,17 @@ from chalknet.api.dependencies import Readable, Server, Services
 from chalknet.api.downloads import download
 from chalknet.api.errors import in_body
 from chalknet.api.networks import add
+from chalknet.api.routing import new_router
 from chalknet.api.views import NewNetwork, history_of
 from chalknet.formats.document import read_document, write_document
 from chalknet.formats.playground import read_link
 from chalknet.formats.programs.set_up import write_set_up
 from chalknet.formats.spreadsheets import as_csv
 from chalknet.lab import building
-from chalknet.lab.errors import RefusedError
 from chalknet.lab.network import Network, Run
 from chalknet.lab.spec import Model
 
-router = APIRouter(prefix="/networks", tags=["Export and import"])
+router = new_router("Export and import", "/networks")
 
 
 class Format(NamedTuple):
@@ -78,7 +77,7 @@ async def export(
 ) -> Response:
     """Download the whole network, a model or program that predicts, or as `csv` the history."""
     run, (write, ending, media_type) = live.run, FORMATS[format]
-    return download(await server.now(write, run), run.spec.name, ending, media_type)
+    return download(await server.large(write, run), run.spec.name, ending, media_type)
 
 
 @router.get("/{id}/code")
@@ -87,16 +86,13 @@ async def code(live: Readable, request: Request) -> SetUp:
     return SetUp(**write_set_up(live.run, live.id, str(request.base_url).rstrip("/")))
 
 
-def _imported(body: bytes, server: Services) -> tuple[Network, tuple[str, ...]]:
+def _imported(given: Any, server: Services) -> tuple[Network, tuple[str, ...]]:
     try:
-        given = orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
         if not (isinstance(given, dict) and "playground" in given):
             return read_document(given, server.limits), ()
         link = read_link(PlaygroundBody.model_validate(given).playground, server.limits)
         network = building.create(link.spec, server.limits, server.tables.open)
         return replace(network, hidden=link.hidden), link.not_carried
-    except orjson.JSONDecodeError as error:
-        raise RefusedError(f"The body is not valid JSON, or is cut short: {error}.") from error
     except ValidationError as error:
         raise in_body(error) from error
 
@@ -104,5 +100,5 @@ def _imported(body: bytes, server: Services) -> tuple[Network, tuple[str, ...]]:
 @router.post("/import", status_code=201, openapi_extra=examples.IMPORT)
 async def import_network(request: Request, server: Server) -> ImportedNetwork:
     """Send a document from `/export`, or `{"playground": "a TensorFlow Playground link"}`."""
-    network, not_carried = await server.now(_imported, await request.body(), server)
+    network, not_carried = await server.large(_imported, await request.json(), server)
     return ImportedNetwork(**dict(await add(server, network)), not_carried=list(not_carried))

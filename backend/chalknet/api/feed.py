@@ -17,6 +17,7 @@ from chalknet.lab.scheduler import Scheduler
 # A little faster than the player's ticks, so that none is skipped for want of a millisecond.
 SHORTEST_GAP_SECONDS = 1 / 70
 GAP_PER_PAINTING = 3.0  # painting gets at most a third of a network's time
+GAP_PER_WATCHER = 0.0002  # seconds, so that sending to a whole hall leaves time for the rest
 HINT_SECONDS = 1.0
 
 
@@ -84,8 +85,11 @@ class Feed:
                 frame.model_copy(update={"hints": self._hints}),
                 picture.paint(run, frame.network.running),
             )
-            gap = GAP_PER_PAINTING * (monotonic() - started)
-            self._next_at = started + max(SHORTEST_GAP_SECONDS, gap if frame.network.running else 0)
+            sending = GAP_PER_WATCHER * frame.watchers
+            gap = GAP_PER_PAINTING * (monotonic() - started) + sending
+            self._next_at = started + max(
+                SHORTEST_GAP_SECONDS, gap if frame.network.running else sending
+            )
             return Painted(version, self._scene[1], message)
 
         self._scheduler.hurry()

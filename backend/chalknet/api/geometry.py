@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable, Server
 from chalknet.api.probes import Table, answer_within_limits
+from chalknet.api.routing import new_router
 from chalknet.api.views import NetworkView, view
 from chalknet.lab import landscape
 from chalknet.lab.edits import check_neuron
@@ -17,7 +18,7 @@ from chalknet.lab.landscape import LandscapeRequest, Slice
 from chalknet.lab.picture import MOST_POINTS
 from chalknet.lab.spec import Model
 
-router = APIRouter(prefix="/networks/{id}", tags=["Geometry"])
+router = new_router("Geometry", "/networks/{id}")
 
 
 class Landscape(Model):

@@ -3,12 +3,13 @@
 from typing import Annotated, Any
 
 import numpy as np
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Readable, Server
 from chalknet.api.probes import answer_within_limits
+from chalknet.api.routing import new_router
 from chalknet.data.pen import as_pixels
 from chalknet.data.table import Cell
 from chalknet.lab import probes
@@ -16,7 +17,7 @@ from chalknet.lab.errors import RefusedError
 from chalknet.lab.network import Run
 from chalknet.lab.spec import Model
 
-router = APIRouter(prefix="/networks/{id}", tags=["Images"])
+router = new_router("Images", "/networks/{id}")
 
 MOST_PEN_POINTS = 2000
 Place = Annotated[list[Annotated[float, Field(ge=-1e9, le=1e9)]], Field(min_length=2, max_length=2)]

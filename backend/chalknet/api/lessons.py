@@ -1,16 +1,18 @@
 """Routes that list lessons, set up their steps, and check their goals."""
 
 from dataclasses import replace
+from functools import partial
+from math import inf
 from typing import Annotated
 
-from fastapi import APIRouter, Request
+from fastapi import Request
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable, Server
+from chalknet.api.routing import new_router
 from chalknet.api.training import TrainBody, train_while_connected
 from chalknet.api.views import NetworkView, NewNetwork, view
-from chalknet.lab import building
 from chalknet.lab.errors import ChalknetError
 from chalknet.lab.live_network import LiveNetwork
 from chalknet.lab.network import Network
@@ -19,7 +21,7 @@ from chalknet.lab.stage import LessonPlace, Short
 from chalknet.lessons.checks import StepVerdict, judge
 from chalknet.lessons.lesson import Kind, Lesson, Shown
 
-router = APIRouter(tags=["Lessons"])
+router = new_router("Lessons")
 
 
 class LessonEntry(Model):
@@ -82,8 +84,7 @@ async def read_lesson(id: str, server: Server) -> LessonView:
 
 async def _scene(server: Server, place: LessonPlace) -> tuple[Lesson, Network]:
     lesson = await server.now(server.lessons.open, place.id)
-    spec = lesson.spec_of(place.step)
-    return lesson, await server.now(building.create, spec, server.limits, server.tables.open)
+    return lesson, await server.create(lesson.spec_of(place.step))
 
 
 async def _train_ahead(live: LiveNetwork, lesson: Lesson, step: int, request: Request) -> None:
@@ -121,6 +122,7 @@ async def check(
 ) -> StepVerdict:
     """Check a step's goal against this network. It changes nothing."""
     run, answer = live.run, None if attempt.answer is None else str(attempt.answer)
-    return await server.now(
-        lambda: judge(server.lessons.open(attempt.id), attempt.step, run, answer, server.limits)
-    )
+    lesson = await server.now(server.lessons.open, attempt.id)
+    is_race = lesson.step(attempt.step).race and answer
+    job = partial(judge, lesson, attempt.step, run, answer, server.limits)
+    return await server.workshop.scheduler.aside(job, inf if is_race else run.problem.pass_work)

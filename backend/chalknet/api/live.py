@@ -1,6 +1,7 @@
 """The WebSocket that pushes a network's pictures and state. It changes nothing."""
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
 from typing import Annotated
 from weakref import WeakKeyDictionary
@@ -10,12 +11,14 @@ from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from chalknet.api.dependencies import Server
 from chalknet.api.errors import status_of
 from chalknet.api.feed import Feed
+from chalknet.lab.clients import client_address
 from chalknet.lab.errors import ChalknetError
 from chalknet.lab.live_network import LiveNetwork
 
 router = APIRouter()
 
 _feeds: WeakKeyDictionary[LiveNetwork, Feed] = WeakKeyDictionary()
+_watchers: Counter[str | None] = Counter()
 HEARTBEAT_SECONDS = 4.0
 LONGEST_REASON = 120  # a close frame has no room for more
 
@@ -35,6 +38,7 @@ async def watch(
 
     async def send() -> None:
         try:
+            server.limits.check("max_watchers", _watchers[client], "pages from one address")
             async with server.workshop.use(id) as live:
                 feed = _feeds.setdefault(live, Feed(server.workshop.scheduler))
                 with live.watched():
@@ -48,6 +52,8 @@ async def watch(
             await asyncio.sleep(HEARTBEAT_SECONDS)
             await socket.send_bytes(b"")
 
+    client = client_address.get()
+    _watchers[client] += 1
     tasks = [asyncio.create_task(job()) for job in (listen, send, beat)]
     try:
         for finished in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
@@ -55,6 +61,9 @@ async def watch(
             with suppress(WebSocketDisconnect, RuntimeError):
                 finished.result()
     finally:
+        _watchers[client] -= 1
+        if not _watchers[client]:
+            del _watchers[client]
         for task in tasks:
             task.cancel()
 

@@ -3,18 +3,20 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Depends
+from fastapi import Depends
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable, Server, require_key
+from chalknet.api.routing import new_router
 from chalknet.api.views import NetworkView, NewNetwork, view
 from chalknet.lab import building, edits
+from chalknet.lab.estimates import work_of
 from chalknet.lab.network import Network
 from chalknet.lab.spec import MOST_ITEMS, LayerRequests, Model, SpecRequest
 from chalknet.store.summaries import Summary
 
-router = APIRouter(prefix="/networks", tags=["Networks"])
+router = new_router("Networks", "/networks")
 
 
 class LayersBody(Model):
@@ -40,10 +42,7 @@ async def create(
     server: Server, spec: Annotated[SpecRequest | None, examples.CREATE] = None
 ) -> NewNetwork:
     """Create a network. Keep its `key`: paste it under Authorize to try the other calls."""
-    network = await server.now(
-        building.create, spec or SpecRequest(), server.limits, server.tables.open
-    )
-    return await add(server, network)
+    return await add(server, await server.create(spec or SpecRequest()))
 
 
 @router.post("/summaries")
@@ -64,7 +63,8 @@ async def patch(
 ) -> NetworkView:
     """Merge part of a spec. A change to `name`, `training` or `dropout` keeps the weights."""
     await live.edit(
-        lambda network: building.patch(network, change, server.limits, server.tables.open)
+        lambda network: building.patch(network, change, server.limits, server.tables.open),
+        work_of(change, live.run),
     )
     return view(live)
 

@@ -2,17 +2,18 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Server
+from chalknet.api.routing import new_router
 from chalknet.lab.practice import PracticeActivation, Verdict, exercise
 from chalknet.lab.spec import MOST_FIELDS, Model, Seed
 from chalknet.lab.steps.terms import Term
 from chalknet.lab.worked_examples import worked_examples
 
-router = APIRouter(tags=["Practice"])
+router = new_router("Practice")
 
 
 class Choice(Model):

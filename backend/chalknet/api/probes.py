@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Readable, Server
+from chalknet.api.routing import new_router
 from chalknet.api.rows import GivenRows, read_inputs, read_targets
 from chalknet.api.views import numbers_response
 from chalknet.data.table import Cell
@@ -18,7 +19,7 @@ from chalknet.lab.hints import ROWS_CHECKED, Hint, hints
 from chalknet.lab.network import Run
 from chalknet.lab.spec import Model
 
-router = APIRouter(prefix="/networks/{id}", tags=["Looking inside"])
+router = new_router("Looking inside", "/networks/{id}")
 
 Table = list[list[float]]
 WORK_PER_JSON_NUMBER = 500

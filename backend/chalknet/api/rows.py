@@ -2,7 +2,16 @@
 
 from typing import Annotated, Any, TypeAlias
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, WithJsonSchema
+import numpy as np
+from pydantic import (
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WithJsonSchema,
+    WrapValidator,
+)
 
 from chalknet.api.errors import in_body
 from chalknet.arrays import Array
@@ -14,8 +23,17 @@ _CELL = {"anyOf": [{"type": "number"}, {"type": "string"}, {"type": "null"}]}
 _ROW = {
     "anyOf": [{"type": "array", "items": _CELL}, {"type": "object", "additionalProperties": _CELL}]
 }
+
+
+def _or_array(rows: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    return rows if isinstance(rows, np.ndarray) else validate(rows)
+
+
 GivenRows: TypeAlias = Annotated[
-    list[Any], Field(min_length=1), WithJsonSchema({"type": "array", "items": _ROW, "minItems": 1})
+    list[Any],
+    Field(min_length=1),
+    WrapValidator(_or_array),
+    WithJsonSchema({"type": "array", "items": _ROW, "minItems": 1}),
 ]
 
 _NUMBERS = TypeAdapter(Rows, config=ConfigDict(allow_inf_nan=False))

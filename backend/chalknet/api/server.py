@@ -13,6 +13,19 @@ from threadpoolctl import threadpool_limits
 from chalknet.api.app import create_app
 from chalknet.api.settings import Settings
 
+OPEN_FILES = 10_240
+
+
+def _allow_many_connections() -> None:
+    """The usual allowance, 256 on macOS and 1,024 on Linux, is too few for a lecture hall."""
+    if sys.platform != "win32":
+        import resource  # noqa: PLC0415
+
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(OPEN_FILES, ceiling)
+        if 0 <= allowed < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
+
 
 def serve(settings: Settings, when_ready: Callable[[int], None], as_child: bool) -> None:
     """Serve until interrupted, or a child until its input closes. `when_ready` gets the port."""
@@ -29,6 +42,7 @@ def serve(settings: Settings, when_ready: Callable[[int], None], as_child: bool)
             await app.state.services.stop_training()
             await super().shutdown(sockets)
 
+    _allow_many_connections()
     # Networks share the cores, and one thread also makes every sum come out the same each time.
     threadpool_limits(1)
     sys.setswitchinterval(0.001)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import DirectoryPath, Field, HttpUrl, PositiveFloat
+from pydantic import DirectoryPath, Field, HttpUrl, PositiveFloat, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from chalknet.lab.limits import Limits
@@ -12,15 +12,21 @@ from chalknet.lab.limits import Limits
 class Settings(BaseSettings, Limits):
     """Where to listen and store, when to let go of a network, and the limits."""
 
-    model_config = SettingsConfigDict(env_prefix="CHALKNET_")
+    model_config = SettingsConfigDict(env_prefix="CHALKNET_", env_ignore_empty=True)
 
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     data_dir: Path = Field(default_factory=lambda: user_data_path("chalknet", appauthor=False))
+    database_url: SecretStr | None = None
     lessons_dir: DirectoryPath | None = None
     public_url: HttpUrl | None = None
     unwatched_seconds: PositiveFloat = 15.0
     idle_seconds: PositiveFloat = 60.0
+
+    @property
+    def database(self) -> Path | str:
+        """PostgreSQL's address, or else the folder of the SQLite file."""
+        return self.database_url.get_secret_value() if self.database_url else self.data_dir
 
     def address(self, port: int | None = None, host: str | None = None) -> str:
         """Return the server's address, by default as a browser on this machine finds it."""

@@ -3,18 +3,19 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Request
+from fastapi import Request
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.addresses import addresses_for_others, is_loopback
 from chalknet.api.dependencies import Owned, Server
+from chalknet.api.routing import new_router
 from chalknet.api.views import NetworkView, view
 from chalknet.lab.controls import Hidden
 from chalknet.lab.spec import Model
 from chalknet.lab.stage import Stage
 
-router = APIRouter(tags=["Class"])
+router = new_router("Class")
 
 
 class Sharing(Model):

@@ -4,13 +4,14 @@ from functools import partial
 from math import inf
 from typing import Annotated, Any, Literal, NotRequired, Self
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable, Server
 from chalknet.api.probes import Table, answer_within_limits
+from chalknet.api.routing import new_router
 from chalknet.api.rows import GivenRows, read_inputs, read_targets
 from chalknet.api.views import numbers_response
 from chalknet.arrays import Array
@@ -25,7 +26,7 @@ from chalknet.lab.steps.phases import Phase, PhaseName
 from chalknet.lab.steps.terms import window
 from chalknet.lab.steps.worked_pass import WorkedPass, batch_rows
 
-router = APIRouter(prefix="/networks/{id}", tags=["Stepping"])
+router = new_router("Stepping", "/networks/{id}")
 
 LARGE_MATRIX = 10_000
 ZOOM_SIDE = 6
@@ -58,7 +59,7 @@ class StepBody(Model):
 
     @model_validator(mode="after")
     def _one_move(self) -> Self:
-        if [self.move, self.phase, self.on].count(None) != 2:
+        if sum(given is not None for given in (self.move, self.phase, self.on)) != 1:
             raise ValueError("expected exactly one of move, phase and on")
         return self
 
@@ -140,8 +141,8 @@ async def step(live: Owned, server: Server, body: Annotated[StepBody, examples.S
     def moved(network: Network) -> Network:
         if on := body.on:
             dataset = network.run.problem.dataset
-            inputs = read_inputs(dataset, on.inputs) if on.inputs else None
-            targets = read_targets(dataset, on.targets) if on.targets else None
+            inputs = read_inputs(dataset, on.inputs) if on.inputs is not None else None
+            targets = read_targets(dataset, on.targets) if on.targets is not None else None
             return moves.step_on(network, on.rows, inputs, targets, server.limits)
         if body.phase:
             return moves.step_to(network, Phase(body.phase, body.layer))
@@ -157,8 +158,9 @@ async def step(live: Owned, server: Server, body: Annotated[StepBody, examples.S
         server.limits.check("max_answer_numbers", numbers, "numbers in the answer")
         return network
 
+    typed = len(body.on.inputs) if body.on and body.on.inputs is not None else 0
     await live.pause()
-    await live.edit(change)
+    await live.edit(change, _work(live.run) + typed * live.run.problem.work_per_row)
     work = inf if body.values == "all" else 0
     return await server.workshop.scheduler.now(partial(numbers_response, answer), work)
 
@@ -198,4 +200,4 @@ async def zoom(live: Readable, server: Server, cell: Annotated[Zoom, Query()]) -
 @router.post("/gradient-check")
 async def gradient_check(live: Readable, server: Server) -> GradientCheck:
     """Compare backpropagation with central differences, in float64. It changes nothing."""
-    return await server.now(check_gradient, live.run)
+    return await server.large(check_gradient, live.run)

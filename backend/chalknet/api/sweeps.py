@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, TypeAlias
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import Depends, Query, Response
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Server, require_sweep_key
 from chalknet.api.downloads import download
 from chalknet.api.networks import IdsBody, add
+from chalknet.api.routing import new_router
 from chalknet.api.sweep_views import SweepView, sweep_rows, sweep_view
 from chalknet.api.views import NewNetwork, numbers_response
 from chalknet.formats.spreadsheets import as_csv
@@ -25,7 +26,7 @@ from chalknet.lab.sweeps.sweep import Sweep, snapshot
 from chalknet.lab.sweeps.thumbnails import SIDE, Thumbnail, thumbnail
 from chalknet.store.summaries import Summary
 
-router = APIRouter(tags=["Sweeps"])
+router = new_router("Sweeps")
 KEYED = [Depends(require_sweep_key)]
 MOST_AT_ONCE = 100
 
@@ -62,11 +63,6 @@ async def _opened(id: str, server: Server) -> LiveSweep:
 Opened: TypeAlias = Annotated[LiveSweep, Depends(_opened)]
 
 
-async def _run_of(server: Server, network_id: str) -> Run:
-    async with server.workshop.use(network_id) as live:
-        return live.run
-
-
 def _run_at(sweep: Sweep, index: int) -> Run:
     if not 0 <= index < len(sweep.runs):
         raise NotFoundError(f"There is no run {index}. This sweep has {len(sweep.runs)}, from 0.")
@@ -82,8 +78,8 @@ async def _add(server: Server, sweep: Sweep) -> NewSweep:
 async def create(server: Server, body: Annotated[plan.SweepRequest, examples.SWEEP]) -> NewSweep:
     """Start a run for every combination of the values. `/s/{id}` shows them as they train."""
     server.limits.check("max_waiting_sweeps", server.sweeps.unfinished + 1, "unfinished sweeps")
-    origin = await _run_of(server, body.network) if body.network else None
-    sweep = await server.now(plan.plan, body, origin, server.limits, server.tables.open)
+    origin = await server.latest_run(body.network) if body.network else None
+    sweep = await server.large(plan.plan, body, origin, server.limits, server.tables.open)
     return await _add(server, sweep)
 
 
@@ -92,7 +88,7 @@ async def compare(server: Server, body: Annotated[ComparisonBody, examples.COMPA
     """Make a finished sweep out of copies of stored networks."""
     runs: list[Run] = []
     for network_id in body.networks:
-        runs.append(snapshot(await _run_of(server, network_id)))
+        runs.append(snapshot(await server.latest_run(network_id)))
         plan.check_size(runs, server.limits)
     values = ({"network": f"{at}. {run.spec.name}"} for at, run in enumerate(runs, start=1))
     return await _add(server, Sweep("Saved networks", tuple(values), tuple(runs)))

@@ -4,12 +4,13 @@ import asyncio
 from typing import Annotated, Literal
 
 import numpy as np
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import Depends, Query, Request
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Server, require_table_key
 from chalknet.api.networks import IdsBody
+from chalknet.api.routing import new_router
 from chalknet.data.from_table import proposed_target, proposed_task
 from chalknet.data.real import REAL_SETS, real_table
 from chalknet.data.table import Cell, ColumnType, Table, as_cell
@@ -20,7 +21,7 @@ from chalknet.lab.errors import RefusedError
 from chalknet.lab.spec import Model
 from chalknet.store.summaries import Summary
 
-router = APIRouter(prefix="/tables", tags=["Tables"])
+router = new_router("Tables", "/tables")
 
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 60
 _reading = asyncio.Semaphore(2)  # each upload that is being read has a process, and its memory
@@ -95,7 +96,7 @@ async def upload(
     async with _reading:
         table = await read_apart(content, options, server.limits)
     table_id, key = keys.new_id_and_key()
-    view = await server.now(_view, table_id, table)
+    view = await server.large(_view, table_id, table)
     await server.now(server.tables.add, table_id, keys.hashed(key), table)
     return NewTable(**dict(view), key=key)
 
@@ -110,7 +111,7 @@ async def summaries(server: Server, body: Annotated[IdsBody, examples.SUMMARIES]
 async def read(id: str, server: Server) -> TableView:
     """Describe an uploaded table, or by its name a built-in one."""
     open_table = real_table if id in REAL_SETS else server.tables.open
-    return await server.now(lambda: _view(id, open_table(id)))
+    return await server.large(lambda: _view(id, open_table(id)))
 
 
 @router.delete("/{id}", status_code=204, dependencies=[Depends(require_table_key)])

@@ -1,13 +1,15 @@
 """Routes that train a network and move along its timeline."""
 
 import asyncio
+from dataclasses import replace
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from pydantic import Field, model_validator
 
 from chalknet.api import examples
-from chalknet.api.dependencies import Owned, Readable
+from chalknet.api.dependencies import Owned, Readable, Server
+from chalknet.api.routing import new_router
 from chalknet.api.views import (
     EpochView,
     NetworkView,
@@ -24,7 +26,7 @@ from chalknet.lab.speeds import SPEEDS
 from chalknet.lab.timeline import HistoryRow
 from chalknet.lab.training import Goal
 
-router = APIRouter(prefix="/networks/{id}", tags=["Training"])
+router = new_router("Training", "/networks/{id}")
 
 
 class TrainBody(Model):
@@ -111,10 +113,14 @@ async def play(live: Owned, body: Annotated[PlayBody | None, examples.PLAY] = No
 
 
 @router.post("/pause")
-async def pause(live: Owned) -> NetworkView:
+async def pause(live: Owned, server: Server) -> NetworkView:
     """Stop playing, and end any `train` call."""
+    was_running = live.running
     await live.pause()
     await live.save()
+    if server.settings.database_url and not was_running:
+        # It may be playing in a process that stood in for this one, and a new revision stops that.
+        await live.edit(replace)
     return view(live)
 
 

@@ -3,17 +3,18 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import Field
 
 from chalknet.api import examples
 from chalknet.api.dependencies import Owned, Readable, Server
+from chalknet.api.routing import new_router
 from chalknet.api.views import NetworkView, numbers_response, view
 from chalknet.lab import edits
 from chalknet.lab.edits import Address, LayerValues, Parameter
 from chalknet.lab.spec import MOST_ITEMS, Model
 
-router = APIRouter(prefix="/networks/{id}", tags=["Weights"])
+router = new_router("Weights", "/networks/{id}")
 
 
 class Weights(Model):

@@ -39,6 +39,10 @@ def _settings(**options: Any) -> Settings:
         fail(f"Setting {problem['loc'][0]}: {problem['msg']}, but got {problem['input']!r}.")
 
 
+def _place(settings: Settings) -> str:
+    return "PostgreSQL" if settings.database_url else str(settings.data_dir)
+
+
 @app.callback(invoke_without_command=True)
 def main(context: typer.Context, for_class: ForClass = False, lessons: Lessons = None) -> None:
     """A neural-network playground. Without a command, start it and open the browser."""
@@ -72,7 +76,7 @@ def serve(
             typer.echo(f"Students open {' or '.join(others)}")
         elif for_class:
             typer.echo("No other device can reach it yet. Is this machine on a network?")
-        typer.echo(f"Networks are stored in {settings.data_dir}. Press Ctrl+C to stop.")
+        typer.echo(f"Networks are stored in {_place(settings)}. Press Ctrl+C to stop.")
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
@@ -92,14 +96,15 @@ def serve(
 @app.command("list")
 def list_networks(host: Host = None, port: Port = None, data_dir: DataDir = None) -> None:
     """Print the stored networks and sweeps, with links."""
-    from chalknet.store.database import FILE_NAME, Database  # noqa: PLC0415
+    from chalknet.store.database import Database  # noqa: PLC0415
+    from chalknet.store.engines import FILE_NAME  # noqa: PLC0415
     from chalknet.store.records import network_store, sweep_store  # noqa: PLC0415
 
     settings = _settings(host=host, port=port, data_dir=data_dir)
     summaries = []
-    if (settings.data_dir / FILE_NAME).exists():
+    if settings.database_url or (settings.data_dir / FILE_NAME).exists():
         try:
-            database = Database(settings.data_dir)
+            database = Database(settings.database)
             summaries += [("n", each) for each in network_store(database).summaries()]
             summaries += [("s", each) for each in sweep_store(database).summaries()]
             database.close()
@@ -110,7 +115,7 @@ def list_networks(host: Host = None, port: Port = None, data_dir: DataDir = None
         saved = f"{summary.saved_at.astimezone():%Y-%m-%d %H:%M}"
         typer.echo(f"{link}  {saved}  {summary.name}  ({summary.description})")
     if not summaries:
-        typer.echo(f"No networks are stored in {settings.data_dir}.")
+        typer.echo(f"No networks are stored in {_place(settings)}.")
 
 
 app.command()(experiments.train)

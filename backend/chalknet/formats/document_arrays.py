@@ -24,7 +24,7 @@ def written(array: Array) -> Any:
 
 def _read(given: Any) -> Array:
     try:
-        if isinstance(given, list):
+        if isinstance(given, list | np.ndarray):
             return np.array(given, np.float64)
         packed = base64.b64decode(given["base64"], validate=True)
         return np.frombuffer(packed, PACKED_TYPES[given["dtype"]]).reshape(given["shape"])

@@ -1,5 +1,6 @@
 """What the lab needs from a database. `chalknet.store` provides it."""
 
+from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
 Kept = TypeVar("Kept")
@@ -10,6 +11,10 @@ class Record(Protocol[Kept]):
 
     value: Kept  # as last saved
     key_hash: str
+
+    @property
+    def revision(self) -> int:
+        """It grows with each save."""
 
     def save(self, value: Kept) -> None:
         """Store the value, whole or not at all."""
@@ -23,5 +28,7 @@ class Archive(Protocol[Kept]):
     def open(self, id: str) -> Record[Kept]: ...
 
     def key_hash(self, id: str) -> str: ...
+
+    def revisions(self, ids: Sequence[str]) -> dict[str, int]: ...
 
     def delete(self, id: str) -> None: ...

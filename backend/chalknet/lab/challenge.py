@@ -17,6 +17,7 @@ from chalknet.lab.errors import ConflictError, NotFoundError, RefusedError
 from chalknet.lab.limits import Limits
 from chalknet.lab.network import Challenge, ChallengeGoal, Entry, Network, Run
 from chalknet.lab.problem import Problem
+from chalknet.lab.resolve_network import check_workable
 from chalknet.lab.state import StartValues
 from chalknet.lab.sweeps.plan import check_size
 from chalknet.lab.sweeps.sweep import snapshot
@@ -68,7 +69,7 @@ def hand_in(
         )
     limits.check("max_entries", len(others) + 1, "entries")
     own_data = not _same_rows(work.problem.dataset, challenge.start.problem.dataset)
-    run = _on_the_challenges_data(work, challenge.start, nickname)
+    run = _on_the_challenges_data(work, challenge.start, nickname, limits)
     entries = (*others, Entry(id, nickname, run, work.state.epoch, own_data, time.time()))
     check_size([entry.run for entry in entries], limits)
     return replace(network, challenge=replace(challenge, entries=entries))
@@ -101,7 +102,7 @@ def standings(challenge: Challenge) -> list[Standing]:
     ]
 
 
-def _on_the_challenges_data(work: Run, start: Run, nickname: str) -> Run:
+def _on_the_challenges_data(work: Run, start: Run, nickname: str, limits: Limits) -> Run:
     theirs, ours = work.problem.dataset, start.problem.dataset
     if (theirs.width, theirs.task, theirs.outputs) != (ours.width, ours.task, ours.outputs):
         raise RefusedError(
@@ -125,7 +126,9 @@ def _on_the_challenges_data(work: Run, start: Run, nickname: str) -> Run:
         }
     )
     values = tuple(StartValues(W.copy(), b[0].copy()) for W, b, _ in work.parameters.by_layer)
-    return start_run(Problem(spec, ours), start.chosen | {"name", "layers"}, values)
+    problem = Problem(spec, ours)
+    check_workable(problem, limits)
+    return start_run(problem, start.chosen | {"name", "layers"}, values)
 
 
 def _same_rows(one: Dataset, other: Dataset) -> bool:

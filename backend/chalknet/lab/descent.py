@@ -21,7 +21,7 @@ def epoch_work(problem: Problem) -> int:
     """Estimate the cost of one epoch, in the units of `Problem.work_per_row`."""
     updates = -(-problem.dataset.train_rows // problem.spec.training.batch_size)
     fixed = WORK_PER_LAYER_UPDATE * len(problem.layers)
-    return problem.dataset.rows * problem.work_per_row + updates * fixed
+    return problem.pass_work + updates * fixed
 
 
 class Descent:

@@ -18,11 +18,14 @@ class Limits(BaseModel):
     max_file_bytes: PositiveInt = 128 * 2**20
     max_answer_numbers: PositiveInt = 5_000_000
     max_probe_work: PositiveInt = 50_000_000_000
+    max_pass_work: PositiveInt = 200_000_000_000
     max_runs: PositiveInt = 1000
     max_sweep_parameters: PositiveInt = 4_000_000
     max_sweep_work: PositiveInt = 20_000_000_000_000
     max_waiting_sweeps: PositiveInt = 50
     max_entries: PositiveInt = 1000
+    max_watchers: PositiveInt = 2000
+    max_storage_bytes: PositiveInt = 20_000_000_000
 
     def objection(self, limit: str, amount: int, what: str) -> str | None:
         """Say which limit an amount passes, if it does."""

@@ -38,6 +38,8 @@ class LiveNetwork:
         self.watchers = 0
         self.stage: Stage | None = None
         self.last_used = monotonic()
+        self.verified_at = monotonic()  # when it was last known to be the stored revision
+        self.edits = 0
         self.version = 0  # counts every change that a watcher could see
 
         self._record = record
@@ -50,6 +52,7 @@ class LiveNetwork:
         self._playing: asyncio.Task[None] | None = None
         self._playing_since = 0  # the value of `_stops` when it began
         self._changed = asyncio.Event()
+        self._queued: asyncio.Timeout | None = None  # while a slice waits for its turn
 
     @property
     def run(self) -> Run:
@@ -62,6 +65,20 @@ class LiveNetwork:
     @property
     def saved(self) -> bool:
         return self.network is self._record.value
+
+    @property
+    def revision(self) -> int | None:
+        """The stored revision that this copy goes on from, unless it is being written."""
+        return None if self._writing.locked() else self._record.revision
+
+    def check_revision(self, before: int | None, stored: int | None) -> None:
+        """End this copy if another process has written or deleted the network."""
+        if before is None or before != self.revision:
+            return
+        if stored == before:
+            self.verified_at = monotonic()
+        else:
+            self._end(OutdatedError() if stored else NotFoundError())
 
     async def changed_since(self, version: int) -> None:
         """Wait until there is something newer than this version."""
@@ -83,15 +100,17 @@ class LiveNetwork:
             self.watchers -= 1
             self._announce()
 
-    async def edit(self, change: Callable[[Network], Network]) -> None:
+    async def edit(self, change: Callable[[Network], Network], work: float = 0) -> None:
         """Apply a change and store it. If either fails, nothing has changed."""
         with self._interrupting():
             async with self._writing:
                 self._check_in_use()
                 before = self.run
-                network = await self._scheduler.now(partial(change, self.network))
+                work = max(work, before.problem.pass_work)
+                network = await self._scheduler.aside(partial(change, self.network), work)
                 await self._store(network)
                 self.network = network
+                self.edits += 1
                 after = network.run
                 moved = after.state.updates != before.state.updates or after.is_rewound
                 if moved:
@@ -110,14 +129,15 @@ class LiveNetwork:
         stops = self._stops
         history: list[HistoryRow] = []
         async with self._training:
-            goal, first_epoch = goal_from(self.run), self.run.state.epoch
+            goal, first = goal_from(self.run), self.run.state
             last: list[HistoryRow] = []
             unfinished = True
             with self._running():
                 while unfinished and self._stops == stops and not abandoned():
-                    if rows := await self._advance(goal, stops):
+                    bulk = self.run.state is not first
+                    if rows := await self._advance(goal, stops, bulk):
                         *rows, newest = *last, *rows
-                        history += [r for r in rows if is_round(r[0] - first_epoch, ANSWER_DIGITS)]
+                        history += [r for r in rows if is_round(r[0] - first.epoch, ANSWER_DIGITS)]
                         last = [newest]
                     run = self.run
                     unfinished = not (run.diverged or goal.reached(run.problem, run.state))
@@ -138,6 +158,8 @@ class LiveNetwork:
     async def pause(self) -> None:
         """End playing and every train call, and return once they have ended."""
         self._stops += 1
+        if self._queued and not self._queued.expired():
+            self._queued.reschedule(0)
         with self._interrupting():
             if self._playing:
                 await asyncio.wait([self._playing])
@@ -162,7 +184,7 @@ class LiveNetwork:
         """Remove the stored network, and end every use of this copy."""
         with self._interrupting():
             async with self._writing:
-                await self._scheduler.now(remove)
+                await self._scheduler.aside(remove)
                 self._end(NotFoundError())
 
     async def _play(self, stops: int) -> None:
@@ -183,30 +205,43 @@ class LiveNetwork:
             if self._playing is asyncio.current_task():
                 self._playing = None
 
-    async def _advance(self, goal: Goal, stops: int) -> list[HistoryRow]:
-        async with self._writing:
-            if self._stops != stops:
-                return []
+    async def _advance(self, goal: Goal, stops: int, bulk: bool = False) -> list[HistoryRow]:
+        async with self._writing:  # an edit that is under way goes first
             problem = self.run.problem
-            work = problem.dataset.rows * problem.work_per_row
 
-            def one_slice() -> tuple[Network, list[State]]:
-                seconds = self._scheduler.slice_seconds(work, self._running_since)
-                return self._trainer.advance(self.network, goal, seconds)
+        def one_slice() -> tuple[Network, list[State]]:
+            seconds = self._scheduler.slice_seconds(problem.pass_work, self._running_since)
+            return self._trainer.advance(self.network, goal, seconds)
 
-            self.network, epoch_ends = await self._scheduler.in_turn(one_slice, work)
-            self._announce()
+        # In a full room the turn is long in coming, and neither an edit nor a pause waits for it.
+        try:
+            async with asyncio.timeout(None) as queued:
+                self._queued = queued
+                async with self._scheduler.turn(problem.pass_work, bulk) as run:
+                    self._queued = None
+                    queued.reschedule(None)
+                    changed = self._stops != stops or self.run.problem is not problem
+                    if changed or self._writing.locked():
+                        return []
+                    async with self._writing:
+                        self.network, epoch_ends = await run(one_slice)
+                        self._announce()
+        except TimeoutError:
+            return []
+        finally:
+            self._queued = None
         if monotonic() - self._saved_at > SAVE_EVERY_SECONDS:
             await self.save()
         return [history_row(state) for state in epoch_ends]
 
     async def _store(self, network: Network) -> None:
         try:
-            await self._scheduler.now(partial(self._record.save, network))
+            await self._scheduler.aside(partial(self._record.save, network))
         except OutdatedError as error:
             self._end(error)
             raise
-        self._saved_at, self.save_error = monotonic(), None
+        self._saved_at = self.verified_at = monotonic()
+        self.save_error = None
 
     @contextmanager
     def _running(self) -> Iterator[None]:

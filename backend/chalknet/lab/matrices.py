@@ -14,6 +14,8 @@ from chalknet.lab.errors import RefusedError
 
 
 def _matrix(rows: Any, validate: ValidatorFunctionWrapHandler) -> Array:
+    if isinstance(rows, np.ndarray):  # a large body's reader has checked it already
+        return rows
     if isinstance(rows, list) and rows and all(isinstance(row, list) for row in rows):
         width = len(rows[0])
         for number, row in enumerate(rows, start=1):

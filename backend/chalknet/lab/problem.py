@@ -67,6 +67,11 @@ class Problem:
         return vector_size(self.layers) + 50 * self.neurons
 
     @property
+    def pass_work(self) -> int:
+        """The same for all the rows, which is what measuring takes."""
+        return self.dataset.rows * self.work_per_row
+
+    @property
     def one_unit_per_side(self) -> bool:
         """Whether two classes are told apart by a softmax over two units."""
         output = self.layers[-1]

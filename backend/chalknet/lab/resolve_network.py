@@ -126,6 +126,7 @@ def check_workable(problem: Problem, limits: Limits) -> None:
     layers, dataset, loss = problem.layers, problem.dataset, problem.loss
     output = layers[-1]
     limits.check("max_parameters", count_parameters(layers), "parameters")
+    limits.check("max_pass_work", problem.pass_work, "multiplications (rows × network size)")
     limits.check(
         "max_cells",
         min(problem.spec.training.batch_size, dataset.train_rows) * problem.neurons,

@@ -17,8 +17,12 @@ from chalknet.lab.resolve_table import listed
 BLANK = (None, "", "NA", "?")
 
 
-def read_rows(fields: Sequence[Field], rows: list[Any], what: str) -> Array:
+def read_rows(fields: Sequence[Field], rows: list[Any] | Array, what: str) -> Array:
     """Take each row as a list in the fields' order, or as an object. null is a missing cell."""
+    if isinstance(rows, np.ndarray):
+        if rows.shape[1] == len(fields) and not any(field.levels for field in fields):
+            return rows
+        rows = rows.tolist()
     if len(fields) > 1 and not isinstance(rows[0], list | dict):
         raise RefusedError(f"{what}: expected a list of rows, even for one row.")
     lists = [_as_list(fields, row, f"{what}[{index}]") for index, row in enumerate(rows)]
@@ -29,8 +33,8 @@ def read_rows(fields: Sequence[Field], rows: list[Any], what: str) -> Array:
 def read_targets(dataset: Dataset, rows: list[Any]) -> Array:
     """Take numbers in their own units, or classes by name or as one-hot rows."""
     fields, outputs = dataset.outcomes, dataset.outputs
-    one_hot = dataset.task == "classes" and isinstance(rows[0], list) and len(rows[0]) == outputs
-    if one_hot:
+    one_hot = dataset.task == "classes" and isinstance(rows[0], list | np.ndarray)
+    if one_hot and len(rows[0]) == outputs:
         fields = tuple(Field(str(name)) for name in fields[0].levels)
     values = read_rows(fields, rows, "targets")
     if np.isnan(values).any():

@@ -8,10 +8,13 @@ from time import monotonic
 
 from chalknet.lab import keys
 from chalknet.lab.archive import Archive
-from chalknet.lab.errors import ChalknetError, WrongKeyError
+from chalknet.lab.errors import ChalknetError, StorageError, WrongKeyError
 from chalknet.lab.live_network import LiveNetwork
 from chalknet.lab.network import Network
 from chalknet.lab.scheduler import Scheduler
+
+TRUSTED_SECONDS = 0.25  # for so long, a copy in memory is used without asking the database
+MOST_IDLE_BYTES = 128 * 2**20
 
 
 class Workshop:
@@ -31,19 +34,26 @@ class Workshop:
     def in_memory(self) -> int:
         return len(self._live)
 
+    def held(self, network_id: str) -> LiveNetwork | None:
+        live = self._live.get(network_id)
+        return live if live and not live.ended else None
+
     async def add(self, network: Network) -> tuple[LiveNetwork, str]:
         """Store a new network, and return it with its key."""
         network_id, key = keys.new_id_and_key()
         add = partial(self._archive.add, network_id, keys.hashed(key), network)
-        live = LiveNetwork(network_id, await self.scheduler.now(add), self.scheduler)
+        live = LiveNetwork(network_id, await self.scheduler.aside(add), self.scheduler)
         self._live[network_id] = live
         return live, key
 
     @asynccontextmanager
-    async def use(self, network_id: str) -> AsyncIterator[LiveNetwork]:
+    async def use(
+        self, network_id: str, trusted_seconds: float = TRUSTED_SECONDS
+    ) -> AsyncIterator[LiveNetwork]:
         """Hold a network in memory for as long as a request or a watcher needs it."""
-        live = self._live.get(network_id)
-        if live is None or live.ended:
+        if (live := self.held(network_id)) and monotonic() - live.verified_at >= trusted_seconds:
+            await self._verify([live])
+        if (live := self.held(network_id)) is None:
             if network_id not in self._loading:
                 self._loading[network_id] = asyncio.create_task(self._load(network_id))
             live = await asyncio.shield(self._loading[network_id])
@@ -59,7 +69,7 @@ class Workshop:
         if live := self._live.get(network_id):
             expected = live.key_hash
         else:
-            expected = await self.scheduler.now(partial(self._archive.key_hash, network_id))
+            expected = await self.scheduler.aside(partial(self._archive.key_hash, network_id))
         if not keys.fits(key, expected):
             raise WrongKeyError(
                 "This key does not control this network. Fork the network to get your own copy."
@@ -73,7 +83,7 @@ class Workshop:
         if live := self._live.get(network_id):
             await live.delete(remove)
         else:
-            await self.scheduler.now(remove)
+            await self.scheduler.aside(remove)
         self._live.pop(network_id, None)
 
     async def keep_tidy(self) -> None:
@@ -81,12 +91,18 @@ class Workshop:
         async with asyncio.TaskGroup() as chores:
             while True:
                 await asyncio.sleep(min(1.0, self._unwatched_seconds, self._idle_seconds))
-                for live in list(self._live.values()):
+                await self._verify([live for live in self._live.values() if live.watchers])
+                idle_bytes = 0
+                for live in sorted(self._live.values(), key=lambda live: -live.last_used):
                     unused_for = 0.0 if live.users else monotonic() - live.last_used
+                    idle_bytes += 0 if live.users else live.network.nbytes
+                    crowded = unused_for > 1.0 and idle_bytes > MOST_IDLE_BYTES
                     if live.running:
                         if unused_for > self._unwatched_seconds:
                             chores.create_task(live.pause())
-                    elif live.ended or (live.saved and unused_for > self._idle_seconds):
+                    elif live.ended or (
+                        live.saved and (crowded or unused_for > self._idle_seconds)
+                    ):
                         del self._live[live.id]
                     elif not live.saved:
                         chores.create_task(_settle(live))
@@ -96,9 +112,21 @@ class Workshop:
         await asyncio.gather(*(live.pause() for live in self._live.values()))
         await asyncio.gather(*(_settle(live) for live in self._live.values()))
 
+    async def _verify(self, networks: list[LiveNetwork]) -> None:
+        """End the copies that another process has outdated. Their watchers then reconnect."""
+        known = {live: live.revision for live in networks}
+        if not known:
+            return
+        # While the database is away, what is in memory stays in use.
+        with suppress(StorageError):
+            ids = [live.id for live in known]
+            stored = await self.scheduler.aside(partial(self._archive.revisions, ids))
+            for live, before in known.items():
+                live.check_revision(before, stored.get(live.id))
+
     async def _load(self, network_id: str) -> LiveNetwork:
         try:
-            record = await self.scheduler.now(partial(self._archive.open, network_id))
+            record = await self.scheduler.aside(partial(self._archive.open, network_id))
         finally:
             del self._loading[network_id]
         live = self._live[network_id] = LiveNetwork(network_id, record, self.scheduler)

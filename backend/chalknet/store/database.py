@@ -1,18 +1,18 @@
-"""The SQLite file: its tables, its format version and its transactions."""
+"""The database: its tables, its format version and its transactions."""
 
-import sqlite3
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from chalknet.lab.errors import StorageError
+from chalknet.lab.limits import Limits
+from chalknet.store.allowance import Allowance
+from chalknet.store.engines import Postgres, Sqlite
 
 FORMAT_VERSION = 2
-FILE_NAME = "chalknet.sqlite3"
 
 metadata = sa.MetaData()
 format_version = sa.Table("format_version", metadata, sa.Column("version", sa.Integer))
@@ -48,65 +48,60 @@ networks, sweeps = _in_parts("network"), _in_parts("sweep")
 tables = _listed("tables", sa.Column("content", sa.LargeBinary, nullable=False))
 
 
-def _configure(connection: sqlite3.Connection, _: object) -> None:
-    # The driver's own transactions leave out reads and CREATE TABLE, so `_begin` starts them.
-    connection.isolation_level = None
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA journal_size_limit = 16777216")
-
-
-def _begin(connection: sa.Connection) -> None:
-    connection.exec_driver_sql("BEGIN")
+def storable(id: str) -> str:
+    """Return an id to look for. PostgreSQL refuses to even search for some characters."""
+    return id if id.isprintable() else ""
 
 
 class Database:
-    """Opens the file in a data folder, creating both if need be."""
+    """Opens the file in a data folder, creating both if need be, or else PostgreSQL at a URL."""
 
-    def __init__(self, data_dir: Path) -> None:
-        self.path = data_dir / FILE_NAME
-        try:
-            data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise StorageError(f"Cannot use {data_dir} as the data folder: {error}") from error
-        self._engine = sa.create_engine(
-            sa.URL.create("sqlite", database=str(self.path)),
-            connect_args={"timeout": 30},
-            max_overflow=-1,
-        )
-        sa.event.listen(self._engine, "connect", _configure)
-        sa.event.listen(self._engine, "begin", _begin)
-        # SQLite takes one writer at a time, and its own waiting sleeps in long steps.
-        self._writer = threading.Lock()
+    def __init__(self, place: Path | str, limits: Limits | None = None) -> None:
+        self._engine = Sqlite(place) if isinstance(place, Path) else Postgres(place)
+        self.allowance = Allowance((limits or Limits()).max_storage_bytes, self._used_bytes)
         try:
             self._prepare()
         except StorageError as error:
             self.close()
-            raise StorageError(f"{self.path}: {error}") from error
+            raise StorageError(f"{self._engine.name}: {error}") from error
 
     @contextmanager
-    def reading(self) -> Iterator[sa.Connection]:
-        """Run a transaction."""
+    def _transaction(self, engine: sa.Engine) -> Iterator[sa.Connection]:
         try:
-            with self._engine.begin() as connection:
+            with engine.begin() as connection:
                 yield connection
-        except sa.exc.DBAPIError as error:
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
+            reason = str(getattr(error, "orig", "it is too busy")).partition("\n")[0]
             raise StorageError(
-                f"The database reports: {error.orig}. What was stored before is unchanged."
+                f"The database reports: {reason}. What was stored before is unchanged."
             ) from error
+
+    def reading(self) -> AbstractContextManager[sa.Connection]:
+        """Run a transaction that sees one moment."""
+        return self._transaction(self._engine.reader)
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """Run a transaction that writes. It is on disk when the block ends."""
-        with self._writer, self.reading() as connection:
+        with self._engine.writing, self._transaction(self._engine.writer) as connection:
             yield connection
+
+    def delete(self, table: sa.Table, id: str) -> None:
+        with self.writing() as connection:
+            connection.execute(table.delete().where(table.c.id == id))
+        self.allowance.freed()
 
     def close(self) -> None:
         """Close every connection."""
-        self._engine.dispose()
+        self._engine.writer.dispose()
+
+    def _used_bytes(self) -> int:
+        with self.reading() as connection:
+            return self._engine.used_bytes(connection, metadata)
 
     def _prepare(self) -> None:
         with self.writing() as connection:
+            self._engine.lock_the_schema(connection)
             if not sa.inspect(connection).has_table(format_version.name):
                 metadata.create_all(connection)
                 connection.execute(format_version.insert().values(version=FORMAT_VERSION))
@@ -118,7 +113,4 @@ class Database:
                 f"It has format version {version}, and this Chalknet reads version "
                 f"{FORMAT_VERSION}. Upgrade Chalknet, or choose another --data-dir."
             )
-        # Set only now, so that a file from a newer version stays untouched.
-        raw = self._engine.raw_connection()
-        raw.cursor().execute("PRAGMA journal_mode = WAL")
-        raw.close()
+        self._engine.accept()  # only now, so that a file from a newer version stays untouched

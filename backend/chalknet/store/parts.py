@@ -27,6 +27,7 @@ from chalknet.lab.timeline import Timeline
 
 Value: TypeAlias = Network | Sweep | Run | Dataset | State | Array
 
+PART_BYTES = 500
 _FIELDS = TypeAdapter(tuple[Field, ...])
 _PLANE: TypeAdapter[Plane | None] = TypeAdapter(Plane | None)
 
@@ -52,6 +53,17 @@ def values_in(whole: Network | Sweep) -> Iterator[Value]:
             yield stepping.before
         yield run
     yield whole
+
+
+def stored_size(value: Value) -> int:
+    """Roughly how many bytes a part takes."""
+    array = value.values if isinstance(value, State) else value
+    return PART_BYTES + (array.nbytes if isinstance(array, np.ndarray) else 0)
+
+
+def begins_work(value: Value) -> bool:
+    """Whether a part is new data or a new run's start, and not just more training."""
+    return isinstance(value, Dataset) or (isinstance(value, State) and value.updates == 0)
 
 
 def write_part(value: Value, number: Callable[[Value], int]) -> Part:

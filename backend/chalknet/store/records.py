@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
 
@@ -10,8 +10,16 @@ from chalknet.lab.errors import NotFoundError, OutdatedError, StorageError
 from chalknet.lab.network import Network
 from chalknet.lab.sweeps.sweep import Sweep
 from chalknet.store import database as schema
-from chalknet.store.database import Database
-from chalknet.store.parts import Part, PartReader, Value, values_in, write_part
+from chalknet.store.database import Database, storable
+from chalknet.store.parts import (
+    Part,
+    PartReader,
+    Value,
+    begins_work,
+    stored_size,
+    values_in,
+    write_part,
+)
 from chalknet.store.summaries import Summary, list_summaries
 
 Kept = TypeVar("Kept", Network, Sweep)
@@ -46,7 +54,7 @@ class Store(Generic[Kept]):
             reader = PartReader({row.number: Part(row.fields, row.array) for row in rows})
         try:
             value = reader.values[root] = self._read(reader, root)
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise StorageError(
                 f"This {self._kind}'s stored copy is damaged and cannot be opened. "
                 "Others are not affected."
@@ -60,15 +68,20 @@ class Store(Generic[Kept]):
 
     def delete(self, id: str) -> None:
         """Delete a value and its parts."""
-        with self.database.writing() as connection:
-            connection.execute(self.heads.delete().where(self.heads.c.id == id))
+        self.database.delete(self.heads, id)
+
+    def revisions(self, ids: Sequence[str]) -> dict[str, int]:
+        """Return the revision of each that is still stored."""
+        query = sa.select(self.heads.c.id, self.heads.c.root).where(self.heads.c.id.in_(ids))
+        with self.database.reading() as connection:
+            return {row.id: row.root for row in connection.execute(query)}
 
     def summaries(self, ids: Sequence[str] | None = None) -> list[Summary]:
         """Describe these values, or all of them, the most recently changed first."""
         return list_summaries(self.database, self.heads, ids)
 
     def _key_hash_and_root(self, connection: sa.Connection, id: str) -> tuple[str, int]:
-        row = connection.execute(self.heads.select().where(self.heads.c.id == id)).first()
+        row = connection.execute(self.heads.select().where(self.heads.c.id == storable(id))).first()
         if row is None:
             raise NotFoundError(f"No {self._kind} has this id. It may have been deleted.")
         return row.key_hash, row.root
@@ -86,15 +99,19 @@ class Stored(Generic[Kept]):
         self._id = id
         self._stored = stored  # holding the values also keeps their ids from being reused
 
+    @property
+    def revision(self) -> int:
+        return max(self._stored, default=0)
+
     def save(self, value: Kept) -> None:
         """Write the new parts and delete the unused ones, in one transaction."""
         if self._stored and value is self.value:
             return
         heads, parts = self._store.heads, self._store.parts
-        old_root = root = max(self._stored, default=0)
+        old_root = root = self.revision
         numbers = {id(each): number for number, each in self._stored.items()}
         stored: dict[int, Value] = {}
-        new_rows = []
+        new_rows: list[dict[str, Any]] = []
         for each in values_in(value):
             if id(each) not in numbers:
                 root = numbers[id(each)] = root + 1
@@ -102,6 +119,9 @@ class Stored(Generic[Kept]):
                 new_rows.append({"owner": self._id, "number": root, **part._asdict()})
             stored[numbers[id(each)]] = each
         unused = list(self._stored.keys() - stored.keys())
+        growth = sum(stored_size(stored[each["number"]]) for each in new_rows)
+        growth -= sum(stored_size(self._stored[number]) for number in unused)
+        is_new = old_root == 0 or any(begins_work(stored[each["number"]]) for each in new_rows)
         row = {
             "root": root,
             "name": value.name,
@@ -109,7 +129,8 @@ class Stored(Generic[Kept]):
             "saved_at": time.time(),
         }
 
-        with self._store.database.writing() as connection:
+        database = self._store.database
+        with database.allowance.spending(growth, is_new), database.writing() as connection:
             if old_root == 0:
                 connection.execute(
                     heads.insert(), {"id": self._id, "key_hash": self.key_hash, **row}

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from chalknet.lab.spec import Model
-from chalknet.store.database import Database
+from chalknet.store.database import Database, storable
 
 
 class Summary(Model):
@@ -24,7 +24,7 @@ def list_summaries(
     """Describe those with these ids, or all, the most recently changed first."""
     query = sa.select(*(stored.c[name] for name in Summary.model_fields))
     if ids is not None:
-        query = query.where(stored.c.id.in_(ids))
+        query = query.where(stored.c.id.in_([storable(id) for id in ids]))
     with database.reading() as connection:
         rows = connection.execute(query.order_by(stored.c.saved_at.desc())).mappings()
         return [

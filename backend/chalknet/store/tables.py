@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from chalknet.data.table import Table
 from chalknet.lab.errors import NotFoundError, StorageError
-from chalknet.store.database import Database, tables
+from chalknet.store.database import Database, storable, tables
 from chalknet.store.summaries import Summary, list_summaries
 
 UNKNOWN = (
@@ -28,8 +28,10 @@ class TableStore:
         """Store a table. It is on disk when this returns."""
         size = f"{table.rows:,} rows, {len(table.columns):,} columns"
         row = {"id": table_id, "key_hash": key_hash, "name": table.name, "description": size}
-        row_with_content = row | {"saved_at": time.time(), "content": table.to_bytes()}
-        with self._database.writing() as connection:
+        content = table.to_bytes()
+        spending = self._database.allowance.spending(len(content), is_new=True)
+        row_with_content = row | {"saved_at": time.time(), "content": content}
+        with spending, self._database.writing() as connection:
             connection.execute(tables.insert(), row_with_content)
 
     def open(self, table_id: str) -> Table:
@@ -46,8 +48,7 @@ class TableStore:
 
     def delete(self, table_id: str) -> None:
         """Delete a table for good."""
-        with self._database.writing() as connection:
-            connection.execute(tables.delete().where(tables.c.id == table_id))
+        self._database.delete(tables, table_id)
 
     def summaries(self, ids: Sequence[str]) -> list[Summary]:
         """Describe these tables, the newest first."""
@@ -55,7 +56,7 @@ class TableStore:
 
     def _cell(self, column: sa.Column[Any], table_id: str) -> Any:
         with self._database.reading() as connection:
-            value = connection.scalar(sa.select(column).where(tables.c.id == table_id))
+            value = connection.scalar(sa.select(column).where(tables.c.id == storable(table_id)))
         if value is None:
             raise NotFoundError(UNKNOWN)
         return value

@@ -1,5 +1,8 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
-import { frame, running } from "./network";
+import { canEdit, frame, running } from "./network";
+
+// However many follow, together they ask a few hundred times a second.
+const REST_PER_WATCHER_MS = 3;
 
 export interface Followed<Question, Answer> {
   /** The newest answer, with the question that it belongs to. */
@@ -39,7 +42,9 @@ export function following<Question, Answer>(
         result.value = null;
         failure.value = (error as Error).message;
       }
-      if (restMs && running.peek()) await new Promise((done) => setTimeout(done, restMs));
+      const crowd = canEdit.peek() ? 0 : REST_PER_WATCHER_MS * frame.peek().watchers;
+      const rest = Math.max(restMs, crowd);
+      if (rest && running.peek()) await new Promise((done) => setTimeout(done, rest));
     }
     busy = false;
   }

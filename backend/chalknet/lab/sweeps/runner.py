@@ -37,9 +37,9 @@ class LiveSweep:
     async def edit(self, change: Callable[[Sweep], Sweep]) -> None:
         """Apply a change and store it. If either fails, nothing has changed."""
         async with self._writing:
-            sweep = await self._scheduler.now(partial(change, self.sweep))
+            sweep = await self._scheduler.aside(partial(change, self.sweep))
             try:
-                await self._scheduler.now(partial(self._record.save, sweep))
+                await self._scheduler.aside(partial(self._record.save, sweep))
             except OutdatedError as error:
                 self.failure = error
                 raise
@@ -70,10 +70,10 @@ class LiveSweep:
         save_at = started + SAVE_EVERY_SECONDS
         for indexes in stacks(self.sweep):
             steps, problem = train_stack(runs, indexes, self.sweep.epochs), runs[indexes[0]].problem
-            work = problem.dataset.rows * problem.work_per_row
+            work = problem.pass_work
             while not self._stopping:
                 one_slice = partial(_advance, steps, self._scheduler.slice_seconds(work, started))
-                if not await self._scheduler.in_turn(one_slice, work):
+                if not await self._scheduler.in_turn(one_slice, work, bulk=True):
                     break
                 if (now := monotonic()) > save_at:
                     await self.edit(partial(replace, runs=tuple(runs)))
@@ -106,7 +106,7 @@ class Sweeps:
         """Store a sweep and start it. Return its id and its key."""
         sweep_id, key = keys.new_id_and_key()
         add = partial(self.archive.add, sweep_id, keys.hashed(key), sweep)
-        self._keep(sweep_id, await self._scheduler.now(add))
+        self._keep(sweep_id, await self._scheduler.aside(add))
         return sweep_id, key
 
     async def open(self, sweep_id: str) -> LiveSweep:
@@ -114,7 +114,7 @@ class Sweeps:
             del self._live[sweep_id]  # the next call starts again from what is stored
             raise live.failure
         if not live:
-            record = await self._scheduler.now(partial(self.archive.open, sweep_id))
+            record = await self._scheduler.aside(partial(self.archive.open, sweep_id))
             live = self._live.get(sweep_id) or self._keep(sweep_id, record)
         self._live.move_to_end(sweep_id)
         return live
@@ -122,7 +122,7 @@ class Sweeps:
     async def delete(self, sweep_id: str) -> None:
         if live := self._live.get(sweep_id):
             await live.stop()
-        await self._scheduler.now(partial(self.archive.delete, sweep_id))
+        await self._scheduler.aside(partial(self.archive.delete, sweep_id))
         self._live.pop(sweep_id, None)
 
     async def stop(self) -> None:

@@ -1,0 +1,66 @@
+"""How much may be stored: in all, and in a day from one address.
+
+Near either limit, large new work is refused first, so that a class can go on with small networks.
+At the limit, all new work is. Stored work may then still grow a little, so that training is saved.
+"""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
+from time import monotonic
+
+from chalknet.lab.clients import client_address
+from chalknet.lab.errors import StorageError
+
+SMALL_BYTES = 1_000_000
+# The share of a limit up to which each kind of writing is allowed.
+LARGE_WORK, NEW_WORK, STORED_WORK = 0.8, 1.0, 1.1
+ONE_ADDRESS = 0.5  # of the whole
+DAY_SECONDS = 24 * 3600
+MEASURE_SECONDS = 5.0
+
+
+class Allowance:
+    def __init__(self, limit: int, measure: Callable[[], int]) -> None:
+        self._limit, self._measure = limit, measure
+        self._lock = threading.Lock()
+        self._used, self._measured_at = 0, -inf
+        self._today: Counter[str | None] = Counter()
+        self._day_began = monotonic()
+
+    @contextmanager
+    def spending(self, growth: int, is_new: bool) -> Iterator[None]:
+        """Refuse a write of some more bytes, or count them once it has succeeded."""
+        with self._lock:
+            now, client = monotonic(), client_address.get()
+            if now - self._day_began > DAY_SECONDS:
+                self._today, self._day_began = Counter(), now
+            if growth > 0:
+                share = LARGE_WORK if growth > SMALL_BYTES else NEW_WORK
+                self._check(growth, (share if is_new else STORED_WORK) * self._limit, client, now)
+        yield
+        with self._lock:
+            self._used += growth
+            self._today[client] += growth
+
+    def freed(self) -> None:
+        """Measure anew, after a deletion."""
+        self._measured_at = -inf
+
+    def _check(self, growth: int, room: float, client: str | None, now: float) -> None:
+        if now - self._measured_at > MEASURE_SECONDS:
+            self._used, self._measured_at = self._measure(), now
+        what = "work of this size" if growth > SMALL_BYTES else "more work"
+        if self._used + growth > room:
+            raise StorageError(
+                f"The server has no room for {what}: it holds {self._used:,} bytes, and its limit "
+                f"max_storage_bytes is {self._limit:,}. What is stored stays. Delete something, "
+                "or start the server with a higher CHALKNET_MAX_STORAGE_BYTES."
+            )
+        if client and self._today[client] + growth > ONE_ADDRESS * room:
+            raise StorageError(
+                f"Your address has used its room for {what} today, which is half of the limit "
+                "max_storage_bytes. What is stored stays. Try tomorrow, or ask for a higher limit."
+            )

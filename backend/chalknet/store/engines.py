@@ -1,0 +1,97 @@
+"""What differs between SQLite and PostgreSQL. The two classes have the same members."""
+
+import sqlite3
+import threading
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from chalknet.lab.errors import StorageError
+
+FILE_NAME = "chalknet.sqlite3"
+
+
+class Sqlite:
+    def __init__(self, data_dir: Path) -> None:
+        self.name = str(data_dir / FILE_NAME)
+        try:
+            data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise StorageError(f"Cannot use {data_dir} as the data folder: {error}") from error
+        self.reader = self.writer = sa.create_engine(
+            sa.URL.create("sqlite", database=self.name),
+            connect_args={"timeout": 30},
+            max_overflow=-1,
+        )
+        sa.event.listen(self.reader, "connect", self._configure)
+        # The driver's own transactions leave out reads and CREATE TABLE.
+        sa.event.listen(self.reader, "begin", lambda begun: begun.exec_driver_sql("BEGIN"))
+        # SQLite takes one writer at a time, and its own waiting sleeps in long steps.
+        self.writing: AbstractContextManager[Any] = threading.Lock()
+
+    @staticmethod
+    def _configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA journal_size_limit = 16777216")
+
+    def lock_the_schema(self, connection: sa.Connection) -> None:
+        """The first write locks the whole file."""
+
+    def accept(self) -> None:
+        """Set up a file whose format has turned out to be ours."""
+        raw = self.writer.raw_connection()
+        try:
+            raw.cursor().execute("PRAGMA journal_mode = WAL")
+        except sqlite3.Error as error:
+            raise StorageError(f"The database reports: {error}.") from error
+        finally:
+            raw.close()
+
+    def used_bytes(self, connection: sa.Connection, metadata: sa.MetaData) -> int:
+        query = "SELECT (page_count - freelist_count) * page_size FROM "
+        query += "pragma_page_count, pragma_freelist_count, pragma_page_size"
+        return int(connection.exec_driver_sql(query).scalar_one())
+
+
+class Postgres:
+    def __init__(self, address: str) -> None:
+        try:
+            url = sa.make_url(address)
+        except (sa.exc.ArgumentError, ValueError):
+            url = None
+        if url is None or not url.drivername.startswith("postgres"):
+            raise StorageError("database_url: expected postgresql://user:password@host/database.")
+        self.name = url.set(query={}).render_as_string(hide_password=True)
+        try:
+            self.writer = sa.create_engine(
+                url.set(drivername="postgresql+psycopg"),
+                connect_args={"connect_timeout": 10},
+                pool_size=8,
+                max_overflow=0,
+                pool_pre_ping=True,
+            )
+        except ImportError as error:
+            raise StorageError("PostgreSQL needs its driver: pip install '.[postgres]'") from error
+        # A value is read in two queries, which must see the same moment.
+        self.reader = self.writer.execution_options(isolation_level="REPEATABLE READ")
+        self.writing: AbstractContextManager[Any] = nullcontext()
+
+    def lock_the_schema(self, connection: sa.Connection) -> None:
+        """Keep other processes from creating the tables at the same moment."""
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext("chalknet"))))
+
+    def accept(self) -> None:
+        """It needs no setting up."""
+
+    def used_bytes(self, connection: sa.Connection, metadata: sa.MetaData) -> int:
+        # The files' size would not do, since they do not shrink when rows are deleted.
+        return sum(
+            connection.scalar(sa.select(sa.func.sum(sa.func.octet_length(column)))) or 0
+            for table in metadata.tables.values()
+            for column in table.columns
+            if isinstance(column.type, sa.LargeBinary | sa.Text)
+        )
