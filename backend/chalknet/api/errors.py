@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
 
 from chalknet.lab.errors import (
     ChalknetError,
@@ -74,6 +75,10 @@ def explain_errors(app: FastAPI) -> None:
     @app.exception_handler(ChalknetError)
     async def refused(_: Request, error: ChalknetError) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, status_of(error))
+
+    @app.exception_handler(ClientDisconnect)
+    async def gone(*_: object) -> JSONResponse:
+        return JSONResponse({"detail": "The body was cut short."}, 400)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:

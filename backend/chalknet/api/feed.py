@@ -73,7 +73,7 @@ class Feed:
             watchers=live.watchers,
             stage=live.stage,
         )
-        side = picture.resolution(run.problem, live.running)
+        side = picture.resolution(run.problem, live.running, self._scheduler.crowded)
 
         def paint() -> Painted:
             started = monotonic()
@@ -83,7 +83,7 @@ class Feed:
                 self._hints, self._hinted_at = hints(run), started
             message = pack(
                 frame.model_copy(update={"hints": self._hints}),
-                picture.paint(run, frame.network.running),
+                picture.paint(run, frame.network.running, side),
             )
             sending = GAP_PER_WATCHER * frame.watchers
             gap = GAP_PER_PAINTING * (monotonic() - started) + sending

@@ -1,13 +1,23 @@
 """The two messages of the live stream. `docs/architecture.md` describes their order and framing."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Literal
+
+import numpy as np
+import orjson
+from pydantic_core import to_json
 
 from chalknet.api.views import NetworkView
 from chalknet.arrays import Array
 from chalknet.lab.hints import Hint
 from chalknet.lab.spec import Model
 from chalknet.lab.stage import Stage
+
+
+@cache
+def _name_of(dtype: np.dtype) -> str:
+    return dtype.name  # NumPy spells it out anew each time
 
 
 class Column(Model):
@@ -83,9 +93,9 @@ def pack(content: Scene | Frame, arrays: Mapping[str, Array]) -> bytes:
     """Join the header's length, the header and the arrays, each starting at a multiple of 8."""
     layouts, chunks, offset = {}, [], 0
     for name, array in arrays.items():
-        layouts[name] = Layout(dtype=array.dtype.name, shape=list(array.shape), offset=offset)
+        layouts[name] = {"dtype": _name_of(array.dtype), "shape": array.shape, "offset": offset}
         chunks.append(array.tobytes() + bytes(-array.nbytes % 8))
         offset += len(chunks[-1])
-    header = Header(content=content, arrays=layouts).model_dump_json().encode()
+    header = orjson.dumps({"content": orjson.Fragment(to_json(content)), "arrays": layouts})
     header += b" " * (-len(header) % 8)
     return b"".join([len(header).to_bytes(8, "little"), header, *chunks])

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
+from math import inf
 from time import monotonic
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -25,13 +26,14 @@ FRESH_SECONDS = 0.2  # while a network plays, an answer this young is as good as
 
 @dataclass
 class Answer:
-    response: asyncio.Task[Response]
     edits: int
     updates: int
-    ready_at: float | None = None
+    ready: asyncio.Event
+    ready_at: float = inf
+    response: Response | None = None  # none if it failed, or is too large to keep
 
     def serves(self, live: LiveNetwork) -> bool:
-        young = self.ready_at is None or monotonic() - self.ready_at < FRESH_SECONDS
+        young = monotonic() - self.ready_at < FRESH_SECONDS
         unmoved = self.updates == live.run.state.updates
         return self.edits == live.edits and (unmoved or (live.playing and young))
 
@@ -59,19 +61,19 @@ async def _shared(
     kept = _answers.setdefault(live, {})
     question = f"{request.url.path}?{request.url.query}", await request.body()
     if (answer := kept.get(question)) and answer.serves(live):
-        return await asyncio.shield(answer.response)
+        await answer.ready.wait()
+        return answer.response or await handle(request)
     kept.pop(question, None)
     if len(kept) >= MOST_KEPT:
         del kept[next(iter(kept))]
-    task = asyncio.create_task(handle(request))
-    answer = kept[question] = Answer(task, live.edits, live.run.state.updates)
+    answer = kept[question] = Answer(live.edits, live.run.state.updates, asyncio.Event())
     try:
-        return await task
+        response = await handle(request)
+        answer.response = response if len(response.body) <= LARGEST_KEPT else None
+        return response
     finally:
         answer.ready_at = monotonic()
-        failed = not task.done() or task.cancelled() or task.exception()
-        if kept.get(question) is answer and (failed or len(task.result().body) > LARGEST_KEPT):
-            del kept[question]
+        answer.ready.set()
 
 
 def new_router(tag: str, prefix: str = "") -> APIRouter:

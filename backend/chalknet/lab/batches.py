@@ -14,7 +14,7 @@ class Batches:
     networks = 1
 
     def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+        self.problem = problem
         self._shuffling = Randomness(problem.spec.seed, Purpose.SHUFFLE)
         self.drops = any(layer.dropout for layer in problem.layers)
         if self.drops:
@@ -22,16 +22,16 @@ class Batches:
 
     def order(self, epoch: int) -> Array:
         """Return the training rows in the order of this epoch."""
-        order = np.arange(self._problem.dataset.train_rows)
-        if self._problem.spec.training.shuffle:
+        order = np.arange(self.problem.dataset.train_rows)
+        if self.problem.spec.training.shuffle:
             self._shuffling.at(epoch).shuffle(order)
         return order
 
     def fetch(self, rows: Array) -> tuple[Array, Array]:
         """Return x and y for a part of an order."""
-        return self._problem.x.take(rows, axis=0), self._problem.y.take(rows, axis=0)
+        return self.problem.x.take(rows, axis=0), self.problem.y.take(rows, axis=0)
 
     def masks(self, update: int, rows: int) -> list[Array | None]:
         """Return the dropout of one update."""
-        problem = self._problem
+        problem = self.problem
         return dropout_masks(problem.layers, rows, self._dropping.at(update), problem.x.dtype)

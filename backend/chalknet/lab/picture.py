@@ -4,6 +4,8 @@ Maps are worked out in float32 and rounded to a byte, which is plenty for a colo
 as a number stays in the network's own precision.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from chalknet.arrays import Array
@@ -30,9 +32,18 @@ def drawn(units: int) -> int:
     return units if units <= MOST_DRAWN else DRAWN_WHEN_WIDE
 
 
+@lru_cache(maxsize=256)
 def sampled(count: int, most: int) -> Array:
     """Return every index, or as many as allowed, spread evenly."""
-    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+    indexes = np.linspace(0, count - 1, min(count, most)).round().astype(int)
+    indexes.flags.writeable = False
+    return indexes
+
+
+@lru_cache(maxsize=32)
+def _on_the_neurons_maps(across: int, up: int) -> Array:
+    index = np.arange(up * across)
+    return (index // across % MAP_STRIDE == 0) & (index % across % MAP_STRIDE == 0)
 
 
 def table_rows(problem: Problem) -> Array:
@@ -52,11 +63,11 @@ def output_colouring(problem: Problem) -> tuple[float, float]:
     return problem.threshold, 1.0 - problem.threshold
 
 
-def resolution(problem: Problem, running: bool) -> int:
-    """Return the grid's side: finer for a still picture, coarser for a large network."""
+def resolution(problem: Problem, running: bool, crowded: bool) -> int:
+    """Return the grid's side: finer when still, coarser for a large network or a full room."""
     if problem.dataset.width == 1:
         return 257
-    side = 65 if running else 129
+    side = (49 if crowded else 65) if running else 129
     if problem.dataset.picture:
         side = 97 if running else 193
     while side > 17 and side * side * problem.work_per_row > GRID_WORK * (1 if running else 3):
@@ -64,15 +75,15 @@ def resolution(problem: Problem, running: bool) -> int:
     return side
 
 
-def paint(run: Run, running: bool) -> dict[str, Array]:
+def paint(run: Run, running: bool, side: int) -> dict[str, Array]:
     """Return the arrays of one picture. Row 0 of a map is the lowest y."""
     problem = run.problem
     images = problem.dataset.image_side
-    arrays = _image_maps(run, images) if images else maps(run, resolution(problem, running))
+    arrays = _image_maps(run, images) if images else maps(run, side)
     for number, layer in enumerate(problem.layers, start=1):
         sources, units = sampled(layer.inputs, HEAT_MAP_SIDE), sampled(layer.units, HEAT_MAP_SIDE)
         weights, biases = run.parameters.weights[number - 1], run.parameters.biases[number - 1]
-        arrays[f"weights{number}"] = weights[sources[:, None], units]
+        arrays[f"weights{number}"] = weights.take(sources, 0).take(units, 1)
         arrays[f"biases{number}"] = biases[0]
 
     arrays["history"] = chart_rows(run)
@@ -90,7 +101,8 @@ def paint(run: Run, running: bool) -> dict[str, Array]:
 def chart_rows(run: Run) -> Array:
     """Return enough of the history to draw, up to the furthest update."""
     history = run.timeline.history
-    history = history[sampled(len(history), CHART_POINTS)]
+    if len(history) > CHART_POINTS:
+        history = history[np.arange(CHART_POINTS) * (len(history) - 1) // (CHART_POINTS - 1)]
     if run.last_state.updates > history[-1, 1]:
         history = np.vstack([history, as_history([history_row(run.last_state)])])
         history[-1, 0] += run.last_state.next_row / run.problem.dataset.train_rows
@@ -105,14 +117,13 @@ def maps(run: Run, side: int) -> dict[str, Array]:
     modest = bool(problem.dataset.fields) or np.abs(problem.dataset.axes).max() < 1e4
     if modest and np.abs(vector).max() < 1e9:
         vector = vector.astype(np.float32)  # beyond these sizes, float32 would spoil the picture
-    index = np.arange(len(y) * len(x))
-    on_map = (index // len(x) % MAP_STRIDE == 0) & (index % len(x) % MAP_STRIDE == 0)
+    on_map = _on_the_neurons_maps(len(x), len(y))
 
     neuron_pieces, output_pieces, done = [], [], 0
     for columns in over_grid(run, Parameters(problem.layers, vector), x, y):
         rows = np.flatnonzero(on_map[done : done + len(columns[0])])
         done += len(columns[0])
-        neuron_pieces.append(np.hstack([a[rows, : drawn(a.shape[1])] for a in columns]))
+        neuron_pieces.append(np.hstack([a.take(rows, 0)[:, : drawn(a.shape[1])] for a in columns]))
         output_pieces.append(columns[-1])
     neurons, outputs = np.vstack(neuron_pieces).T, np.vstack(output_pieces)
 
@@ -184,5 +195,5 @@ def _rooted_bytes(values: Array) -> Array:
 
 def _as_bytes(values: Array) -> Array:
     """Round −1…1 to −127…127, away from zero, so that each point keeps its side of the boundary."""
-    scaled = np.clip(np.nan_to_num(values), -1.0, 1.0) * 127
-    return np.copysign(np.ceil(np.abs(scaled)), scaled).astype(np.int8)
+    size = np.fmax(np.minimum(np.abs(values), 1.0), 0.0)  # fmax turns NaN into 0
+    return np.copysign(np.ceil(127 * size), values).astype(np.int8)

@@ -86,7 +86,9 @@ def over_grid(
     The outputs are in the user's units.
     """
     problem = run.problem
-    points = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))])
+    grid = np.empty((len(y), len(x), 2))
+    grid[..., 0], grid[..., 1] = x, y[:, None]
+    points = grid.reshape(-1, 2)
     for piece in problem.pieces(0, len(points)):
         rows = run.plane.rows(problem.dataset, points[piece])
         seen = problem.encode(rows).astype(parameters.vector.dtype, copy=False)

@@ -30,6 +30,7 @@ LOOP_ROUNDS_PER_TURN = 4  # a request takes several rounds, and should not wait 
 HEAVY_SLICE_SECONDS = 0.05
 CORES = max(2, os.cpu_count() or 1)
 BULK_PLACES = 3
+CROWD = 30  # slices and pictures in line
 
 
 class Runner(Protocol):
@@ -79,6 +80,10 @@ class Scheduler:
         self._threads = ThreadPoolExecutor(32 + 2 * CORES, thread_name_prefix="chalknet")
         self._in_line = 0
         self._disturbed_at = 0.0
+
+    @property
+    def crowded(self) -> bool:
+        return self._in_line > CROWD
 
     async def aside(self, job: Callable[[], T], work: float = 0) -> T:
         """Run a job in a thread, as one that waits for the disk must. Large ones queue."""

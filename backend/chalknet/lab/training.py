@@ -7,6 +7,7 @@ from time import perf_counter
 
 import numpy as np
 
+from chalknet.lab.batches import Batches
 from chalknet.lab.descent import Descent
 from chalknet.lab.errors import RefusedError
 from chalknet.lab.metrics import metric_names
@@ -64,6 +65,7 @@ class Trainer:
 
     waiting: int = 0  # how many others want the network; while any do, a slice ends at once
     measuring_seconds: float = 0.0
+    _batches: Batches | None = None
 
     def advance(self, network: Network, goal: Goal, seconds: float) -> tuple[Network, list[State]]:
         """Train for about this long. Return the network, and the state after each whole epoch."""
@@ -74,7 +76,9 @@ class Trainer:
         due = perf_counter() + seconds
         overdue = due + (OVERRUN - 1.0) * seconds
 
-        descent = Descent(problem, state)
+        if self._batches is None or self._batches.problem is not problem:
+            self._batches = Batches(problem)
+        descent = Descent(problem, state, self._batches)
         epoch_ends: list[State] = []
         while True:
             descent.run(goal.updates, lambda: self.waiting > 0 or perf_counter() > overdue)
