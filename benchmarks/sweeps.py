@@ -8,9 +8,10 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from benchmarks.cases import CASES, spec_of
 from benchmarks.compiled import cold_and_warm
 from benchmarks.report import print_table, seconds
-from benchmarks.training import CASES, scikit_learn, spec_of
+from benchmarks.training import scikit_learn
 from tests.support.server import Server
 
 ROUNDS = 3

@@ -6,63 +6,21 @@ machine's noise. Chalknet's time is the whole `train` call, with its metrics and
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 from time import perf_counter
-from typing import Any
 
-import numpy as np
 import torch
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
+from benchmarks.cases import CASES, RATE, Case, spec_of
+from benchmarks.compiled import cold_and_warm
 from benchmarks.report import print_table
-from chalknet.arrays import Array
 from tests.support.server import Server
 
 ROUNDS = 11
-RATE = 0.003
-
-
-@dataclass(frozen=True)
-class Case:
-    label: str
-    widths: tuple[int, ...]
-    rows: int
-    batch: int
-    epochs: int
-    precision: str = "float64"
-    activation: str = "tanh"
-
-    def data(self) -> tuple[Array, Array]:
-        """Return inputs, and class numbers that a random teacher network gives them."""
-        rng = np.random.default_rng(0)
-        inputs = rng.normal(size=(self.rows, self.widths[0])).round(2)
-        hidden = np.sin(inputs @ rng.normal(size=(self.widths[0], 16)) / self.widths[0] ** 0.5)
-        scores = hidden @ rng.normal(size=(16, max(2, self.widths[-1])))
-        return inputs, scores.argmax(axis=1)
-
-
-CASES = [
-    Case("2-4-2-1", (2, 4, 2, 1), 250, 10, 200),
-    Case("2-(8×6)-1", (2, *[8] * 6, 1), 250, 10, 200),
-    Case("2-64-64-1", (2, 64, 64, 1), 500, 32, 200, "float32"),
-    Case("64-64-10", (64, 64, 10), 1300, 32, 100, "float32", "relu"),
-    Case("784-128-10", (784, 128, 10), 4000, 64, 10, "float32", "relu"),
-]
-
-
-def spec_of(case: Case, rate: float = RATE) -> dict[str, Any]:
-    inputs, classes = case.data()
-    targets = classes if case.widths[-1] == 1 else np.eye(case.widths[-1])[classes]
-    hidden = [{"units": units, "activation": case.activation} for units in case.widths[1:-1]]
-    return {
-        "precision": case.precision,
-        "data": {"inputs": inputs.tolist(), "targets": targets.tolist()},
-        "layers": [*hidden, {}],
-        "training": {"optimizer": "adam", "learning_rate": rate, "batch_size": case.batch},
-    }
+TARGETS = (6, 5, 4, 4, 2)
 
 
 def chalknet(server: Server, case: Case) -> float:
@@ -116,17 +74,20 @@ def pytorch(case: Case) -> float:
 
 
 def _rows(server: Server) -> Iterator[list[str]]:
-    for case in CASES:
+    for case, target in zip(CASES, TARGETS, strict=True):
         rounds = [
             (chalknet(server, case), scikit_learn(case), pytorch(case)) for _ in range(ROUNDS)
         ]
         ours, *peers = map(median, zip(*rounds, strict=True))
+        cold, warm = cold_and_warm(case, [(RATE, 0)])
         yield [
             case.label,
             f"{case.rows:,}, {case.batch}, {case.epochs}",
             case.precision,
             *(f"{seconds:.3f} s" for seconds in (ours, *peers)),
             f"{min(peers) / ours:.1f}×",
+            f"{target}×",
+            f"{warm:.3f} s, after {cold - warm:.1f} s compiling",
         ]
 
 
@@ -134,4 +95,4 @@ def run(server: Server) -> None:
     torch.set_num_threads(1)
     header = ["Network", "Rows, batch, epochs", "Precision", "Chalknet", "scikit-learn", "PyTorch"]
     with threadpool_limits(1):
-        print_table("Training through REST", [*header, "Ratio"], _rows(server))
+        print_table("Training through REST", [*header, "Ratio", "Target", "JAX"], _rows(server))

@@ -80,7 +80,11 @@ def test_two_students_follow_fail_to_change_copy_train_and_appear_on_the_wall(ow
     expect(wall.get_by_role("listitem")).to_have_count(1)
     button(instructor, "Open blue team").click()
     expect(field(instructor, "Network name")).to_have_value("blue team")
-    expect(button(instructor, "Play")).to_be_visible()
+    button(instructor, "Back to the wall").click()
+    expect(wall.get_by_role("listitem")).to_have_count(1)
+    for name in ("Back to the class", "Back to my copy"):
+        button(first, name).click()
+    expect(epoch(first)).to_have_text("2")
 
 
 def test_followers_come_along_to_another_network_only_while_led(own, visit):
@@ -92,6 +96,13 @@ def test_followers_come_along_to_another_network_only_while_led(own, visit):
     instructor.get_by_role("button", name="8. Backpropagation").click()
     expect(instructor.get_by_role("heading", name="Net input and output")).to_be_visible()
     instructor.keyboard.press("PageDown")
+    expect(instructor.get_by_text("The answer: 0.")).to_be_visible()
+    instructor.reload()
+    for lesson, heading in (("2. The per", "AND by hand"), ("8. Back", "Net input and output")):
+        button(instructor, "Lessons").click()
+        instructor.get_by_role("button", name=lesson).click()
+        expect(student.get_by_role("heading", name=heading)).to_be_visible()
+    button(instructor, "Continue").click()
     for page in (student, visit(network.page)):
         expect(page.get_by_role("heading", name="The forward path")).to_be_visible()
         expect(page.locator(".step-diagram")).to_contain_text("net")

@@ -53,8 +53,23 @@ def test_the_numbers_that_lessons_quote_are_the_networks_own(server):
         )
         assert trained["epoch"] == pytest.approx(needed, rel=0.15)
 
-    assert start(server, "backpropagation", 2).get()["metrics"]["train_loss"] == 0.5
+    passes = start(server, "backpropagation", 1).post("/backward", inputs=[[1, 2]], targets=[2])
+    hidden, output = passes["layers"]
+    assert (hidden["z"][0][0], passes["loss"], output["delta"][0][0]) == (0, 0.5, -1)
+    assert (hidden["delta"][0][0], hidden["grad_weights"][1][0]) == (-0.5, -1)
+    assert (
+        start(server, "matrices", 2).post("/forward", inputs=[[1, 2]])["layers"][0]["z"][0][1]
+        == -0.5
+    )
+    assert start(server, "depth", 1).post("/predict", inputs=[[1]])["outputs"] == [[-3]]
+    assert start(server, "digits", 2).created["parameters"] == 101_770
     assert start(server, "overfitting", 1).get()["metrics"]["train_accuracy"] >= 0.97
+
+
+def test_an_answer_can_be_asked_for_but_that_does_not_meet_the_goal(server):
+    verdict = start(server, "neuron", 2).post("/lesson/check", id="neuron", step=2, reveal=True)
+    assert (verdict["solution"], verdict["met"]) == ("0.5", False)
+    assert "a plane" in verdict["after"]
 
 
 def test_the_race_times_both_ways_to_the_same_outputs(server):

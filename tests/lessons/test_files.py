@@ -83,7 +83,7 @@ def test_a_mistake_is_named_with_its_place(content, reason):
 
 def test_spellings_of_one_goal_agree():
     spellings = ["train_accuracy>=0.95", " Train_Accuracy ≥ 95 % ", "train_accuracy() >= 95%"]
-    assert {Condition.parse(each).text for each in spellings} == {
+    assert {Condition.parse(each).text(create().run) for each in spellings} == {
         "Training accuracy: at least 95 %"
     }
 

@@ -1,7 +1,6 @@
 """Routes that list lessons, set up their steps, and check their goals."""
 
 from dataclasses import replace
-from functools import partial
 from math import inf
 from typing import Annotated
 
@@ -18,7 +17,7 @@ from chalknet.lab.live_network import LiveNetwork
 from chalknet.lab.network import Network
 from chalknet.lab.spec import Model
 from chalknet.lab.stage import LessonPlace, Short
-from chalknet.lessons.checks import StepVerdict, judge
+from chalknet.lessons.checks import StepVerdict, judge, revealed
 from chalknet.lessons.lesson import Kind, Lesson, Shown
 
 router = new_router("Lessons")
@@ -49,6 +48,7 @@ class Attempt(LessonPlace):
     """A step, and where it asks a question the choice or the number."""
 
     answer: Short | float | None = None
+    reveal: bool = Field(False, description="Ask for the answer.")
 
 
 @router.get("/lessons")
@@ -123,6 +123,11 @@ async def check(
     """Check a step's goal against this network. It changes nothing."""
     run, answer = live.run, None if attempt.answer is None else str(attempt.answer)
     lesson = await server.now(server.lessons.open, attempt.id)
-    is_race = lesson.step(attempt.step).race and answer
-    job = partial(judge, lesson, attempt.step, run, answer, server.limits)
+    step = lesson.step(attempt.step)
+
+    def job() -> StepVerdict:
+        verdict = judge(lesson, attempt.step, run, answer, server.limits)
+        return revealed(verdict, step, run) if attempt.reveal else verdict
+
+    is_race = step.race and answer
     return await server.workshop.scheduler.aside(job, inf if is_race else run.problem.pass_work)

@@ -109,12 +109,17 @@ class Adam(Optimizer):
         total *= FADING[w.dtype]
         total += g
         squares *= SLOW_FADING[w.dtype]
-        squares += g * g
+        step = g * g  # one array serves for all that follows
+        squares += step
         # A sum becomes a mean when divided by its weights: 1 + 0.9 + 0.9² + …, t of them.
         # Dividing the rate and 1e-8 instead of the arrays gives the same step with less work.
         total_weight = (1.0 - 0.9**t) / 0.1
         root_weight = sqrt((1.0 - 0.999**t) / 0.001)
-        w -= rate * root_weight / total_weight * total / (np.sqrt(squares) + 1e-8 * root_weight)
+        np.sqrt(squares, step)
+        step += 1e-8 * root_weight
+        np.divide(total, step, step)
+        step *= rate * root_weight / total_weight
+        w -= step
 
 
 OPTIMIZERS: dict[str, Optimizer] = {

@@ -16,8 +16,9 @@ from chalknet.lab.state import State
 
 HISTORY_DIGITS = 10  # every epoch to 1,024, every second one to 2,048, and so on
 CHECKPOINT_DIGITS = 6
-CHECKPOINT_BYTES = 16 * 2**20
-MIN_CHECKPOINTS = 4
+# Writing checkpoints is most of a save, so larger networks keep fewer.
+USUAL_BYTES, MOST_BYTES = 2 * 2**20, 16 * 2**20
+USUAL_CHECKPOINTS, FEWEST_CHECKPOINTS = 8, 4
 
 HistoryRow: TypeAlias = tuple[int, int, float, float | None, float | None, float | None]
 
@@ -79,7 +80,9 @@ class Timeline:
     def _within_budget(self) -> "Timeline":
         first, *later = self.checkpoints
         digits = self.digits
-        room = max(MIN_CHECKPOINTS, CHECKPOINT_BYTES // self.checkpoints[-1].values.nbytes)
+        size = self.checkpoints[-1].values.nbytes
+        affordable = min(USUAL_CHECKPOINTS, MOST_BYTES // size)
+        room = max(USUAL_BYTES // size, affordable, FEWEST_CHECKPOINTS)
         while len(later) >= room and digits > 1:
             digits -= 1
             later = [*(state for state in later[:-1] if is_round(state.epoch, digits)), later[-1]]

@@ -5,6 +5,7 @@ from pydantic import Field
 from chalknet.lab.limits import Limits
 from chalknet.lab.network import Run
 from chalknet.lab.spec import DataRequest, Model
+from chalknet.lessons.facts import Value
 from chalknet.lessons.goals import Condition, Quantity, as_number
 from chalknet.lessons.lesson import Lesson, Step
 from chalknet.lessons.race import Race, race
@@ -25,7 +26,8 @@ class StepVerdict(Model):
     checks: list[Check]
     right: bool | None = Field(description="Whether the answer is right, if one was given.")
     race: Race | None
-    after: str = Field(description="The explanation, once the goal is met.")
+    after: str = Field(description="The explanation, once the goal is met or it was asked for.")
+    solution: str | None = Field(None, description="The right answer, if it was asked for.")
 
 
 def judge(lesson: Lesson, number: int, run: Run, answer: str | None, limits: Limits) -> StepVerdict:
@@ -46,10 +48,24 @@ def judge(lesson: Lesson, number: int, run: Run, answer: str | None, limits: Lim
     )
 
 
+def revealed(verdict: StepVerdict, step: Step, run: Run) -> StepVerdict:
+    """Add the answer to a step's question, and its explanation."""
+    if step.kind not in ("choose", "compute"):
+        return verdict
+    wanted = _wanted(step, run)
+    solution = f"{wanted:,.6g}".replace("-", "−") if isinstance(wanted, float) else wanted
+    return verdict.model_copy(update={"solution": solution, "after": step.after})
+
+
+def _wanted(step: Step, run: Run) -> Value:
+    is_fact = isinstance(step.answer, str) and not step.choices
+    return Quantity.parse(str(step.answer)).of(run) if is_fact else step.answer
+
+
 def _check(condition: Condition, run: Run) -> Check:
     value = condition.quantity.of(run)
     now = condition.quantity.written(value)
-    return Check(text=condition.text, now=now, met=condition.holds_for(value))
+    return Check(text=condition.text(run), now=now, met=condition.holds_for(value))
 
 
 def _is_on(data: DataRequest | None, run: Run) -> bool:
@@ -73,9 +89,7 @@ def _is_right(step: Step, run: Run, answer: str) -> bool | None:
         case "rebuild":
             return answer == REBUILT
         case "compute":
-            wanted = step.answer
-            if isinstance(wanted, str):
-                wanted = Quantity.parse(wanted).of(run)
+            wanted = _wanted(step, run)
             if number is None or not isinstance(wanted, float):
                 return False
             return abs(number - wanted) <= step.tolerance

@@ -113,19 +113,21 @@ FACTS = {
     "parameters": Fact("Parameters", lambda run: count_parameters(run.problem.layers)),
     "inputs": Fact("Inputs", lambda run: run.problem.widths[0]),
     "hidden_layers": Fact("Hidden layers", lambda run: len(run.spec.layers) - 1),
-    "neurons": Fact("Neurons in layer {}", lambda run, n: run.problem.widths[n], ("i",)),
+    "neurons": Fact("Neurons in {layer}", lambda run, n: run.problem.widths[n], ("i",)),
     "activation": Fact(
-        "Activation of layer {}", lambda run, n: run.spec.layers[n - 1].activation, ("i",), True
+        "Activation of {layer}", lambda run, n: run.spec.layers[n - 1].activation, ("i",), True
     ),
-    "weight": Fact("Layer {}, neuron {}: weight {}", _parameter, ("iii",)),
-    "bias": Fact("Layer {}, neuron {}: bias", _parameter, ("ii",)),
+    "weight": Fact("Weight from input {2} to neuron {1} of {layer}", _parameter, ("iii",)),
+    "bias": Fact("Bias of neuron {1} of {layer}", _parameter, ("ii",)),
     "sum": Fact("Output neuron's sum at ({all})", _at("z"), AT_INPUTS),
     "output": Fact("Output at ({all})", _at("a"), AT_INPUTS),
     "reached": Fact("Stepped as far as {all}", _reached, ("w", "wi"), is_word=True),
-    "z": Fact("Layer {}, neuron {}: sum", _in_the_pass("z"), ("ii",)),
-    "a": Fact("Layer {}, neuron {}: activation", _in_the_pass("a"), ("ii",)),
-    "delta": Fact("Layer {}, neuron {}: δ", _in_the_pass("delta"), ("ii",)),
-    "gradient": Fact("Layer {}, neuron {}: gradient {}", _in_the_pass("grad_w"), ("iii",)),
+    "z": Fact("Sum of neuron {1} of {layer}", _in_the_pass("z"), ("ii",)),
+    "a": Fact("Output of neuron {1} of {layer}", _in_the_pass("a"), ("ii",)),
+    "delta": Fact("δ of neuron {1} of {layer}", _in_the_pass("delta"), ("ii",)),
+    "gradient": Fact(
+        "Gradient from input {2} to neuron {1} of {layer}", _in_the_pass("grad_w"), ("iii",)
+    ),
     "data": Fact("Data", lambda run: run.spec.data.name, is_word=True),
     "samples": Fact("Points", lambda run: run.spec.data.samples),
     "noise": Fact("Noise", lambda run: run.spec.data.noise),

@@ -71,11 +71,12 @@ class Quantity:
             raise ValueError(f"expected {counts} values in brackets after {name}")
         return cls(name, tuple(map(_argument, given, forms[len(given)])))
 
-    @property
-    def label(self) -> str:
+    def label(self, run: Run) -> str:
+        first = self.arguments[0] if self.arguments else None
+        layer = "the output layer" if first == len(run.spec.layers) else f"layer {first}"
         written = [each if isinstance(each, str) else f"{each:g}" for each in self.arguments]
         joiner = " " if FACTS[self.name].is_word else ", "
-        return FACTS[self.name].label.format(*written, all=joiner.join(written))
+        return FACTS[self.name].label.format(*written, all=joiner.join(written), layer=layer)
 
     def of(self, run: Run) -> Value:
         return look_up(run, self.name, self.arguments)
@@ -116,11 +117,10 @@ class Condition:
             raise ValueError(f"expected {quantity.name} from 0 to 1, or with a % sign")
         return cls(quantity, relation, number)
 
-    @property
-    def text(self) -> str:
+    def text(self, run: Run) -> str:
         """Say it in words."""
         wanted = f"{RELATIONS[self.relation][0]} {self.quantity.written(self.wanted)}".strip()
-        return self.quantity.label + ("" if wanted == "yes" else f": {wanted}")
+        return self.quantity.label(run) + ("" if wanted == "yes" else f": {wanted}")
 
     def holds_for(self, value: Value) -> bool:
         return value is not None and RELATIONS[self.relation][1](value, self.wanted)

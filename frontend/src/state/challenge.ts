@@ -2,8 +2,8 @@
 import { computed, effect, signal } from "@preact/signals";
 import { ApiError, about, answer, client, type Schemas } from "../api/client";
 import { act, pause } from "./actions";
-import { origins } from "./keyring";
-import { adopt, screen } from "./navigation";
+import { keyring, origins } from "./keyring";
+import { adopt, link, open, screen, showScreen, summariesOf } from "./navigation";
 import { canEdit, frame, hasNetwork, key, networkId, report } from "./network";
 
 export type Challenge = Schemas["ChallengeView"];
@@ -53,6 +53,21 @@ export const setChallenge = (body: Schemas["ChallengeGoal"]) =>
 export const deleteChallenge = () =>
   act((call) => answer(client.DELETE("/api/networks/{id}/challenge", call)));
 
+/** The instructor's own network, where the open one is an entry from its wall. */
+export const wallOwner = computed(() =>
+  origin.value && keyring.keyOf(origin.value) && !link.value.embed ? origin.value : null,
+);
+
+export function showWall(): void {
+  if (wallOwner.value) open(wallOwner.value);
+  showScreen("challenge");
+}
+
+/** This browser's latest copy of a network. */
+export async function myCopyOf(id: string): Promise<string | undefined> {
+  return (await summariesOf(origins.ids().filter((copy) => origins.keyOf(copy) === id)))[0]?.id;
+}
+
 export async function takePart(id: string): Promise<void> {
   const copy = await answer(client.POST("/api/networks/{id}/challenge/fork", about(id)));
   origins.keep(copy.id, id);
@@ -78,7 +93,10 @@ export async function loadSurfaces(entries: string[]) {
 
 export const openEntry = (entry: string) =>
   answer(client.POST("/api/networks/{id}/challenge/entries/{entry}/fork", aboutEntry(entry))).then(
-    (copy) => adopt(copy, "push"),
+    (copy) => {
+      origins.keep(copy.id, networkId.value);
+      adopt(copy, "push");
+    },
     report,
   );
 

@@ -7,6 +7,7 @@ import { canEdit, connected, frame, hasNetwork, networkId } from "./network";
 import { pointed, pointedByLeader } from "./pointer";
 import { presenting } from "./presenting";
 import { ownStage, type Stage, setStage } from "./stage";
+import { tabSignal } from "./storage";
 
 const GATHER_MS = 40;
 // The server forgets an unused network's stage after a minute, and a latecomer needs the way on.
@@ -14,7 +15,7 @@ const REMIND_MS = 20_000;
 const LONGEST_TRAIL = 30;
 
 export const isFollowing = signal(true);
-export const bringsFollowers = signal(false);
+export const bringsFollowers = tabSignal("chalknet.leading", false);
 /** Whether followers go along to other networks. That shows them those networks' data. */
 export const isLeading = computed(() => presenting.value || bringsFollowers.value);
 export const followers = computed(() => (hasNetwork.value ? frame.value.watchers - 1 : 0));
@@ -25,9 +26,13 @@ const tell = (id: string, body: Stage) =>
   // If it fails, so does the live stream, which says so. The next connection tells it again.
   client.PUT("/api/networks/{id}/stage", { ...about(id, keyring.keyOf(id)), body }).catch(() => {});
 
+const ownNetwork = computed(
+  () => hasArrived() && canEdit.value && connected.value && networkId.value,
+);
+
 const told = computed(() => {
-  if (!hasArrived() || !canEdit.value || !connected.value) return null;
-  const [id, sweep] = [networkId.value, sweepId.value];
+  const [id, sweep] = [ownNetwork.value, sweepId.value];
+  if (!id) return null;
   const stage: Stage = {
     ...ownStage.value,
     lesson: lessonPlace.value,
@@ -44,29 +49,32 @@ const heard = computed(() => {
 
 function lead(): void {
   let calls: Promise<unknown> = Promise.resolve();
-  let trail: string[] = [];
-  let current: string | null = null;
-  const pointTrail = (moved_to: string | null) => {
-    for (const id of trail) calls = calls.then(() => tell(id, { moved_to }));
-  };
+  /** The networks that this tab has led from, ending with the latest. */
+  const trail = tabSignal<string[]>("chalknet.trail", []);
+
+  function pointTheWay() {
+    const [moved_to, ...others] = trail.peek().toReversed();
+    if (moved_to !== ownNetwork.peek()) return;
+    for (const id of others) calls = calls.then(() => tell(id, { moved_to }));
+  }
+
+  effect(() => {
+    const id = ownNetwork.value;
+    if (!id || !isLeading.value) return;
+    trail.value = [...trail.peek().filter((each) => each !== id), id].slice(-LONGEST_TRAIL);
+    pointTheWay();
+  });
+  setInterval(pointTheWay, REMIND_MS);
 
   effect(() => {
     const text = told.value;
     if (!text) return;
     const [id, stage]: [string, Stage] = JSON.parse(text);
-    if (id !== current) {
-      if (current && isLeading.peek()) trail = [...trail, current].slice(-LONGEST_TRAIL);
-      trail = trail.filter((each) => each !== id);
-      if (isLeading.peek()) pointTrail(id);
-      else trail = [];
-      current = id;
-    }
     const timer = setTimeout(() => {
       calls = calls.then(() => (told.peek() === text ? tell(id, stage) : undefined));
     }, GATHER_MS);
     return () => clearTimeout(timer);
   });
-  setInterval(() => pointTrail(current), REMIND_MS);
 }
 
 function follow(): void {

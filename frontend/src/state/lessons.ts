@@ -49,7 +49,7 @@ effect(() => {
   if (lessonId.value && loaded.peek()?.id !== lessonId.value) load(lessonId.value).catch(report);
 });
 
-const given = signal<{ place: LessonPlace; answer: string } | null>(null);
+const given = signal<{ place: LessonPlace; answer: string | null } | null>(null);
 const samePlace = (one: LessonPlace, other?: LessonPlace | null) =>
   one.id === other?.id && one.step === other.step;
 
@@ -57,7 +57,8 @@ const attempt = computed(() => {
   const place = lessonPlace.value;
   if (!place || !lessonStep.value || settingUp.value || !hasArrived()) return null;
   const typed = given.value;
-  return { ...place, answer: typed && samePlace(place, typed.place) ? typed.answer : null };
+  const own = typed && samePlace(place, typed.place) ? typed : null;
+  return { ...place, answer: own?.answer ?? null, reveal: own?.answer === null };
 });
 const checked = following(
   attempt,
@@ -72,6 +73,8 @@ export const verdict = computed(() => {
   const found = checked.result.value;
   return found && samePlace(found.question, lessonPlace.value) ? found : null;
 });
+
+export const isRevealed = computed(() => attempt.value?.reveal);
 
 /** The explanation stays, once earned, while the student plays on. */
 export const explanation = signal<string | null>(null);
@@ -88,7 +91,8 @@ verdict.subscribe((found) => {
   if (isOwn && !done.includes(step)) record(id, { done: [...done, step] });
 });
 
-export function giveAnswer(typed: string): void {
+/** With null, ask for the answer. */
+export function giveAnswer(typed: string | null): void {
   given.value = lessonPlace.value && { place: lessonPlace.value, answer: typed };
 }
 

@@ -1,10 +1,10 @@
 // Present: the whole screen, large type, and only the chosen panels.
 import { signal } from "@preact/signals";
-import { recall, remember } from "./storage";
+import { recall, remember, tabSignal } from "./storage";
 
 const STORED = "chalknet.presenting";
 
-export const presenting = signal(false);
+export const presenting = tabSignal("chalknet.on-stage", false);
 /** The panels that the presenter leaves out. */
 export const offStagePanels = signal(
   recall(STORED, { hidden: ["data", "learning", "whole_pass", "matrices"] }).hidden,
@@ -33,6 +33,11 @@ export function present(on: boolean): void {
   else if (document.fullscreenElement) document.exitFullscreen();
 }
 
+// A reload leaves the whole screen too, and that must not end the lecture.
+let isUnloading = false;
+addEventListener("beforeunload", () => {
+  isUnloading = true;
+});
 document.addEventListener("fullscreenchange", () => {
-  if (!document.fullscreenElement) presenting.value = false;
+  if (!document.fullscreenElement && !isUnloading) presenting.value = false;
 });

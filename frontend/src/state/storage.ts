@@ -1,13 +1,25 @@
+import { signal } from "@preact/signals";
+
 // A page in another site's frame may be denied its storage. It then remembers until it is closed.
-function available(): Record<string, string | undefined> {
+function available(name: "localStorage" | "sessionStorage"): Record<string, string | undefined> {
   try {
-    return localStorage;
+    return window[name];
   } catch {
     return {};
   }
 }
 
-export const storage = available();
+export const storage = available("localStorage");
+const tabStorage = available("sessionStorage");
+
+/** A signal of this tab's own, which lasts through a reload. */
+export function tabSignal<Kept>(name: string, usual: Kept) {
+  const kept = signal<Kept>(JSON.parse(tabStorage[name] ?? JSON.stringify(usual)));
+  kept.subscribe((value) => {
+    tabStorage[name] = JSON.stringify(value);
+  });
+  return kept;
+}
 
 /** A stored object, with what it lacks filled in. */
 export const recall = <Kept>(name: string, usual: Kept): Kept => ({

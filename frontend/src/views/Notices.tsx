@@ -1,9 +1,16 @@
 import { computed } from "@preact/signals";
-import { notCarried } from "../state/navigation";
+import { shows } from "../state/hidden";
+import { notCarried, screen } from "../state/navigation";
 import { connected, failure, frame, hasNetwork } from "../state/network";
 import { Button } from "./controls/Button";
 
 const saveError = computed(() => hasNetwork.value && frame.value.save_error);
+
+// The diagram says this itself, where it is shown.
+const unseenBlowUp = computed(() => {
+  const isUnseen = screen.value === "landscape" || (screen.value === "train" && !shows("network"));
+  return hasNetwork.value && isUnseen && frame.value.network.diverged?.message;
+});
 
 function dismiss() {
   failure.value = null;
@@ -21,6 +28,11 @@ export function Notices() {
       {saveError.value && (
         <div role="alert">
           <p>Training is not being saved. {saveError.value} Saving is tried again every second.</p>
+        </div>
+      )}
+      {unseenBlowUp.value && (
+        <div role="alert">
+          <p>{unseenBlowUp.value}</p>
         </div>
       )}
       {notCarried.value.length > 0 && (

@@ -1,17 +1,21 @@
 // A student's view of a challenge: its goal, a copy to work on, and handing in.
-import { useState } from "preact/hooks";
+import { computed } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
 import { count, counted, decimal, plain } from "../../draw/format";
 import {
   type Challenge,
   challenge,
   type Entry,
   handIn,
+  myCopyOf,
   origin,
   originsChallenge,
+  showWall,
   takePart,
+  wallOwner,
 } from "../../state/challenge";
 import { open } from "../../state/navigation";
-import { canEdit, networkId, report } from "../../state/network";
+import { canEdit, frame, networkId, report, spec } from "../../state/network";
 import { recall, remember } from "../../state/storage";
 import { Button } from "../controls/Button";
 import { useAttempt } from "../controls/useAttempt";
@@ -20,6 +24,8 @@ export const goalText = ({ data, test_loss, max_parameters }: Challenge) =>
   `on ${data}, reach a test loss of ${plain(test_loss)}${
     max_parameters ? ` with at most ${counted(max_parameters, "parameter")}` : ""
   }.`;
+
+const parameters = computed(() => frame.value.network.parameters);
 
 function HandIn({ to }: { to: string }) {
   const stored = `chalknet.entry.${to}`;
@@ -72,12 +78,33 @@ function HandIn({ to }: { to: string }) {
 export function ChallengeBar() {
   const id = origin.value ?? networkId.value;
   const set = canEdit.value ? originsChallenge.value : challenge.value;
+  const [copy, setCopy] = useState<string | undefined>();
+  useEffect(() => void myCopyOf(id).then(setCopy, report), [id]);
   if (!set) return null;
+  if (wallOwner.value) {
+    return (
+      <section class="panel challenge-bar" aria-label="Challenge">
+        <p>
+          Handed in by <b>{spec.value.name}</b>
+        </p>
+        <Button help="Return to the ranking." onClick={showWall}>
+          Back to the wall
+        </Button>
+      </section>
+    );
+  }
+  const isTooLarge = canEdit.value && parameters.value > (set.max_parameters ?? Infinity);
   return (
     <section class="panel challenge-bar" aria-label="Challenge">
       <p>
         <b>Challenge{set.open ? "" : ", closed"}:</b> {goalText(set)}
+        {isTooLarge && <b> Yours has {count(parameters.value)}, so make it smaller.</b>}
       </p>
+      {copy && !canEdit.value && (
+        <Button help="Go on with the copy that you have." onClick={() => open(copy)}>
+          Back to my copy
+        </Button>
+      )}
       {set.open && (
         <Button
           class={canEdit.value ? "quiet" : "primary"}

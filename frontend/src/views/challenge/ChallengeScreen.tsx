@@ -45,7 +45,8 @@ function NewChallenge() {
     <main class="empty panel new-challenge">
       <h2>Set a challenge</h2>
       <p>
-        Students start from this network as it is now, at epoch {count(epoch)}
+        Students start from this network as it is now: {count(parameters)} parameters, at epoch{" "}
+        {count(epoch)}
         {metrics.test_loss !== null && ` with a test loss of ${decimal(metrics.test_loss)}`}. What
         they hand in is scored on its present data, whatever you or they change later.
       </p>

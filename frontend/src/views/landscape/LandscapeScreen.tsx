@@ -25,6 +25,8 @@ const SLICES = [
 ];
 const parameterCount = computed(() => frame.value.network.parameters);
 
+const canDescend = () => canEdit.value && shows("play");
+
 const fullName = ({ layer, unit, source }: Address) =>
   typeof source === "number"
     ? weightName(scene.value, layer, source, unit)
@@ -94,7 +96,7 @@ function FlatView({ found, parameters, names }: Shown) {
 
   function descend([x, y]: [number, number]) {
     const place = plot.valuesAt(x, y);
-    if (place && canEdit.value) descendFrom(parameters, place.slice(0, found.y ? 2 : 1));
+    if (place && canDescend()) descendFrom(parameters, place.slice(0, found.y ? 2 : 1));
   }
 
   function press(event: KeyboardEvent) {
@@ -153,7 +155,7 @@ function Legend({ found, parameters }: Shown) {
         The cost is the loss{l1 || l2 ? " plus the penalty" : ""} on {count(found.rows)} training
         rows. The yellow dot is the network, black is its path, and the violet arrow points against
         the gradient.
-        {canEdit.value && " Click the map to move there and descend."}
+        {canDescend() && " Click the map to move there and descend."}
       </p>
     </div>
   );

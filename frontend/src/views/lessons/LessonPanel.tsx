@@ -8,6 +8,7 @@ import {
   lessonStep,
   settingUp,
   stepsDone,
+  verdict,
 } from "../../state/lessons";
 import { lessonPlace } from "../../state/navigation";
 import { canEdit } from "../../state/network";
@@ -72,11 +73,11 @@ function Onward({ isLast }: { isLast: boolean }) {
 export function LessonPanel() {
   const [shown, step, at = 1] = [lesson.value, lessonStep.value, lessonPlace.value?.step];
   const text = useRef<HTMLDivElement>(null);
-  const isDone = explanation.value !== null;
+  const outcome = explanation.value ?? verdict.value?.answer.solution;
   useEffect(() => {
     const box = text.current;
-    if (box && step) box.scrollTop = isDone ? box.scrollHeight : 0;
-  }, [step, isDone]);
+    if (box && step) box.scrollTop = outcome ? box.scrollHeight : 0;
+  }, [step, outcome]);
   if (!shown || !step) return null;
   return (
     <aside class="panel lesson" aria-label="Lesson" aria-busy={settingUp.value}>

@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import type { Schemas } from "../../api/client";
 import { amount, count, parseNumber } from "../../draw/format";
-import { checkFailure, explanation, giveAnswer, verdict } from "../../state/lessons";
+import { checkFailure, explanation, giveAnswer, lessonStep, verdict } from "../../state/lessons";
 import { Button } from "../controls/Button";
 import { Prose } from "./Prose";
 
@@ -62,6 +62,22 @@ function RaceResult({ rows, loop_seconds, matrix_seconds }: Schemas["Race"]) {
   );
 }
 
+function NotYet() {
+  const { question, answer: found } = verdict.value ?? {};
+  if (found?.solution) return <Prose text={`**The answer: ${found.solution}.** ${found.after}`} />;
+  if (found?.right !== false) return null;
+  return (
+    <>
+      <p>Not {question?.answer?.replace(/^-/, "−")}. Try again.</p>
+      {lessonStep.value?.kind !== "race" && (
+        <Button help="Give up on this one, and read why." onClick={() => giveAnswer(null)}>
+          Show the answer
+        </Button>
+      )}
+    </>
+  );
+}
+
 export function Task({ step }: { step: Step }) {
   const { question, answer: found } = verdict.value ?? {};
   const isDone = explanation.value !== null;
@@ -112,7 +128,7 @@ export function Task({ step }: { step: Step }) {
         {isDone ? (
           <Prose text={`${step.kind === "read" ? "" : "**✓ Done.** "}${explanation.value}`} />
         ) : (
-          found?.right === false && <p>Not {question?.answer?.replace(/^-/, "−")}. Try again.</p>
+          <NotYet />
         )}
         {checkFailure.value && <p class="failure">{checkFailure.value}</p>}
       </div>

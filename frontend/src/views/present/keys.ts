@@ -1,8 +1,8 @@
 // The keys that drive a lecture. A clicker sends Page Down and Page Up, and often B, a full stop or F5.
 import { drawNewWeights, pause, play, reset, rewind, trainOneEpoch } from "../../state/actions";
-import { challenge } from "../../state/challenge";
-import { explanation, goToStep, lessonStep } from "../../state/lessons";
-import { type ScreenName, screen, showScreen } from "../../state/navigation";
+import { showWall } from "../../state/challenge";
+import { explanation, giveAnswer, goToStep, isRevealed, lessonStep } from "../../state/lessons";
+import { lessonPlace, type ScreenName, screen, showScreen } from "../../state/navigation";
 import { canEdit, frame, hasNetwork, running } from "../../state/network";
 import { overlay, present, presenting, showOverlay } from "../../state/presenting";
 import { step } from "../../state/step";
@@ -15,10 +15,20 @@ const movesPhases = () =>
   screen.value === "step" &&
   (!lessonStep.value || (lessonStep.value.kind === "do" && explanation.value === null));
 
+let playedIn: unknown = null;
+
+/** In a lesson, the first press does the step or shows its answer, and the second goes on. */
 function forward() {
+  const shown = lessonStep.value;
+  const kind = explanation.value === null && shown?.kind;
   if (movesPhases()) step({ move: "next" });
-  else if (lessonStep.value) goToStep((at) => at + 1);
-  else playOrPause();
+  else if (!shown) playOrPause();
+  else if ((kind === "choose" || kind === "compute") && !isRevealed.value) giveAnswer(null);
+  else if (kind === "race") giveAnswer("1");
+  else if (kind === "do" && shown.speed && !running.value && playedIn !== lessonPlace.value) {
+    playedIn = lessonPlace.value;
+    play();
+  } else goToStep((at) => at + 1);
 }
 
 function back() {
@@ -31,7 +41,7 @@ const toggle = (name: "keys" | "code") => showOverlay(overlay.value === name ? n
 const screenKey = (key: string, name: ScreenName, does: string) => ({
   keys: [key],
   does,
-  run: () => (name !== "challenge" || challenge.value) && showScreen(name),
+  run: () => showScreen(name),
 });
 
 interface Shortcut {
@@ -44,7 +54,7 @@ interface Shortcut {
 export const SHORTCUTS: Shortcut[] = [
   {
     keys: ["PageDown", "ArrowRight"],
-    does: "The next phase or lesson step. Otherwise, play or pause",
+    does: "The next phase. In a lesson, play or show the answer, then go on. Otherwise, play or pause",
     changes: true,
     run: forward,
   },
@@ -62,7 +72,7 @@ export const SHORTCUTS: Shortcut[] = [
   screenKey("2", "step", "Step"),
   screenKey("3", "landscape", "Landscape"),
   screenKey("4", "compare", "Compare"),
-  screenKey("5", "challenge", "The challenge's wall, if one is set"),
+  { keys: ["5"], does: "The challenge's wall", run: showWall },
   { keys: ["q"], does: "The link, as a large QR code", run: () => toggle("code") },
   { keys: ["t"], does: "Light or dark", run: toggleTheme },
   { keys: ["?"], does: "This list", run: () => toggle("keys") },

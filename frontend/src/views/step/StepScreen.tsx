@@ -62,10 +62,11 @@ function Panels({ shown }: { shown: Display }) {
 
 export function StepScreen() {
   const [ref, size] = useSize<HTMLElement>();
-  const compact = (size.value.width || innerWidth) < ROOMY_WIDTH;
+  const panels = PANELS.filter((name) => shows(name));
+  // With two panels, the matrices have the whole width.
+  const compact = (size.value.width || innerWidth) * (panels.length > 2 ? 1 : 2) < ROOMY_WIDTH;
   useWhileShown(question, { ...focus.value, columns: notation.value.columns, compact });
   const shown = display.result.value?.answer;
-  const panels = PANELS.filter((name) => shows(name));
   return (
     <main class={`step panels-${panels.length}`} ref={ref}>
       <StepToolbar shown={shown} />

@@ -19,7 +19,7 @@ const hintLines = computed(() => frame.value.hints.map((hint) => hint.message).j
 
 function Hints() {
   const turn = useSignal(0);
-  const hints = hintLines.value.split("\n").filter(Boolean);
+  const hints = lessonStep.value ? [] : hintLines.value.split("\n").filter(Boolean);
   const index = turn.value % hints.length;
   if (diverged.value) {
     return (
