@@ -5,10 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from chalknet.blas import prefer_wide_kernels
 from tests.support.server import Server
-
-prefer_wide_kernels()  # for scikit-learn too
 
 ALL = ["training", "sweeps", "scripting", "page", "server", "data", "hall", "soak"]
 

@@ -6,7 +6,7 @@ from time import monotonic
 from typing import NamedTuple
 
 TICK_SECONDS = 1 / 60
-CATCH_UP_SECONDS = 0.25
+CATCH_UP_SECONDS = 0.12
 
 
 class Speed(NamedTuple):
