@@ -9,6 +9,7 @@ from tests.support.helpers import layers
 
 JSON = {"Content-Type": "application/json"}
 BAD_SPECS = [
+    ({"data": {"samples": 200_000}, "layers": layers(1400, 1400)}, "max_pass_work"),
     ({"layer": []}, "layer: no such field"),
     ({"training": {"lr": 1}}, "training.lr: no such field"),
     ({"data": {"name": "Spirals"}}, "expected one of circle.*but got 'Spirals'"),

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chalknet.lab import edits
+from chalknet.lab.errors import OutdatedError
 from chalknet.store.database import FORMAT_VERSION, Database
 from chalknet.store.engines import FILE_NAME
 from chalknet.store.records import network_store
@@ -92,13 +93,25 @@ def test_an_edit_that_cannot_be_stored_is_not_made(start_server):
     eventually(lambda: "epoch 3" in sql(server.data_dir, "SELECT description FROM networks")[0][0])
 
 
-def test_two_servers_on_one_folder_do_not_overwrite_each_other(start_server):
+def test_a_save_from_an_outdated_copy_is_refused(tmp_path):
+    with closing(Database(tmp_path)) as database:
+        store = network_store(database)
+        here, there = store.add("id", "hash", create()), store.open("id")
+        there.save(train(there.value, epoch=5))
+        with pytest.raises(OutdatedError):
+            here.save(patch(here.value, name="Stale"))
+        assert store.open("id").value.run.state.epoch == 5
+
+
+def test_two_servers_on_one_folder_see_each_others_work(start_server):
     first, second = start_server(), start_server()
     here = first.create()
     there = Remote(second, here.created)
     there.train(epochs=5)
-    assert here.request("PATCH", name="Stale").status_code == 409
+    eventually(lambda: here.get()["epoch"] == 5)
     assert here.patch(name="Fresh")["epoch"] == 5
+    here.request("DELETE")
+    eventually(lambda: there.request("GET").status_code == 404)
 
 
 STEPS = {

@@ -1,5 +1,6 @@
 """Reading a JSON body. A large one would hold the interpreter for seconds, so a worker reads it."""
 
+import gc
 from contextlib import suppress
 from typing import Any
 
@@ -13,20 +14,22 @@ from chalknet.lab.limits import Limits
 LARGEST_HERE = 4_000_000  # bytes, which take a few dozen milliseconds
 MATRICES = ("inputs", "targets", "weights")
 MOST_LISTED = 10_000
+LISTS_PER_ROW = 3  # its inputs, its targets, and some to spare
 
 
 def _parse(body: bytes) -> Any:
     return from_json(body.removeprefix(b"\xef\xbb\xbf"))
 
 
-def _with_arrays(value: Any, depth: int = 4) -> Any:
-    """Turn large matrices into arrays, which come back from the worker in one piece."""
-    if isinstance(value, list) and depth and value and isinstance(value[0], dict):
-        return [_with_arrays(item, depth - 1) for item in value]
-    if isinstance(value, dict) and depth:
-        for name, item in value.items():
-            value[name] = _as_array(item) if name in MATRICES else _with_arrays(item, depth - 1)
-    return value
+def _make_arrays(value: Any) -> int:
+    """Turn large matrices into arrays, and count the lists and objects that are left.
+
+    An array comes back from the worker in one piece, while those are rebuilt one by one.
+    """
+    if isinstance(value, dict):
+        value.update({name: _as_array(value[name]) for name in MATRICES if name in value})
+    items = value.values() if isinstance(value, dict) else value
+    return 1 + sum(_make_arrays(item) for item in items if isinstance(item, list | dict))
 
 
 def _as_array(rows: Any) -> Any:
@@ -38,15 +41,21 @@ def _as_array(rows: Any) -> Any:
     return rows
 
 
-def _parse_large(body: bytes) -> Any:
-    return _with_arrays(_parse(body))
+def _parse_large(body: bytes, limits: Limits) -> Any:
+    gc.disable()  # it would walk the growing tree again and again
+    try:
+        whole = [_parse(body)]
+        limits.check("max_rows", _make_arrays(whole) // LISTS_PER_ROW, "rows of the body")
+        return whole[0]
+    finally:
+        gc.enable()
 
 
 async def read_json(body: bytes, limits: Limits) -> Any:
     try:
         if len(body) <= LARGEST_HERE:
             return _parse(body)
-        return await run_apart(limits, _parse_large, body)
+        return await run_apart(limits, _parse_large, body, limits)
     except ValueError as error:
         raise HTTPException(
             422, f"The body is not valid JSON, or is cut short: {error}."

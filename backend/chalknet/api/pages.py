@@ -1,5 +1,8 @@
 """The page, its files, and the API's own documentation, all served from the package."""
 
+import re
+from base64 import b64encode
+from hashlib import sha256
 from pathlib import Path
 
 from fastapi import FastAPI, Response
@@ -12,11 +15,17 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 STATIC = Path(__file__).parents[1] / "static"
 # The browser asks again each time, so an upgrade never meets yesterday's script.
 REVALIDATE = {"Cache-Control": "no-cache"}
-PAGE_HEADERS = REVALIDATE | {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; "
-    "img-src 'self' data:",  # a saved diagram is drawn from its own SVG
-    "Referrer-Policy": "no-referrer",
-}
+# Images may be data, because a saved diagram is drawn from its own SVG.
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'; "
+POLICY += "img-src 'self' data:"
+
+
+def _page_headers(policy: str) -> dict[str, str]:
+    return REVALIDATE | {
+        "Content-Security-Policy": policy,
+        "Referrer-Policy": "no-referrer",
+        "X-Content-Type-Options": "nosniff",
+    }
 
 
 class Assets(StaticFiles):
@@ -49,11 +58,11 @@ def serve_pages(app: FastAPI) -> None:
     @app.get("/s/{id}", include_in_schema=False)
     @app.get("/lessons/{id}", include_in_schema=False)
     async def page() -> Response:
-        return FileResponse(STATIC / "index.html", headers=PAGE_HEADERS)
+        return FileResponse(STATIC / "index.html", headers=_page_headers(POLICY))
 
     @app.get("/docs", include_in_schema=False)
     async def docs() -> Response:
-        return get_swagger_ui_html(
+        page = get_swagger_ui_html(
             openapi_url="/openapi.json",
             title="Chalknet API",
             swagger_js_url="/assets/swagger/swagger-ui-bundle.js",
@@ -61,3 +70,9 @@ def serve_pages(app: FastAPI) -> None:
             swagger_favicon_url="/assets/icon.svg",
             swagger_ui_parameters={"tryItOutEnabled": True, "validatorUrl": None},
         )
+        # It shares the page's stored keys, so its one inline script is allowed by its hash alone.
+        (script,) = re.findall(rb"<script>(.*?)</script>", page.body, re.DOTALL)
+        digest = b64encode(sha256(script).digest()).decode()
+        own = f"script-src 'self' 'sha256-{digest}'; style-src 'self' 'unsafe-inline'"
+        page.headers.update(_page_headers(f"{POLICY}; {own}"))
+        return page

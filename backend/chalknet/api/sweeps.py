@@ -89,7 +89,7 @@ async def compare(server: Server, body: Annotated[ComparisonBody, examples.COMPA
     runs: list[Run] = []
     for network_id in body.networks:
         runs.append(snapshot(await server.latest_run(network_id)))
-        plan.check_size(runs, server.limits)
+        plan.check_size([run.problem for run in runs], server.limits)
     values = ({"network": f"{at}. {run.spec.name}"} for at, run in enumerate(runs, start=1))
     return await _add(server, Sweep("Saved networks", tuple(values), tuple(runs)))
 

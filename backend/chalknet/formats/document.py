@@ -118,7 +118,7 @@ def read_document(given: Any, limits: Limits) -> Network:
     document = Document.model_validate(given)
     request = SpecRequest.model_validate(document.spec.model_dump())
     dataset = dataset_of(document.data, document.spec.data, limits)
-    problem = building.create_on(request, document.spec.data, dataset, limits).run.problem
+    problem = building.problem_for(request, document.spec.data, dataset, limits)
 
     checkpoints = tuple(_state(each, problem) for each in document.checkpoints)
     state = adapted(_state(document, problem), problem)

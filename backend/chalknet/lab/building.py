@@ -41,13 +41,12 @@ SECTIONS = {"data": DataRequest.model_fields, "training": TrainingRequest.model_
 def create(request: SpecRequest, limits: Limits, tables: Tables) -> Network:
     """Make a network at its start weights."""
     data, dataset = resolve_data(request.data or DataRequest(), limits, tables)
-    return create_on(request, data, dataset, limits)
+    return Network(first_run(request, problem_for(request, data, dataset, limits)))
 
 
-def create_on(request: SpecRequest, data: DataSpec, dataset: Dataset, limits: Limits) -> Network:
-    """Make a network for data that is ready."""
-    wanted = request.layers or suggested_layers(data, dataset)
-    layers = resolve_layers(wanted, dataset, limits)
+def problem_for(request: SpecRequest, data: DataSpec, dataset: Dataset, limits: Limits) -> Problem:
+    """Fill in the defaults and check the limits, which takes no pass through the network."""
+    layers = resolve_layers(request.layers or suggested_layers(data, dataset), dataset, limits)
     spec = Spec(
         name=request.name or dataset.title,
         seed=request.seed or 0,
@@ -58,7 +57,12 @@ def create_on(request: SpecRequest, data: DataSpec, dataset: Dataset, limits: Li
     )
     problem = Problem(spec, dataset)
     check_workable(problem, limits)
-    return Network(start_run(problem, _chosen((), request), _start_values(problem, wanted)))
+    return problem
+
+
+def first_run(request: SpecRequest, problem: Problem) -> Run:
+    wanted = request.layers or [LayerRequest()] * len(problem.layers)
+    return start_run(problem, _chosen((), request), _start_values(problem, wanted))
 
 
 def start_run(

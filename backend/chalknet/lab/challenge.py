@@ -71,7 +71,7 @@ def hand_in(
     own_data = not _same_rows(work.problem.dataset, challenge.start.problem.dataset)
     run = _on_the_challenges_data(work, challenge.start, nickname, limits)
     entries = (*others, Entry(id, nickname, run, work.state.epoch, own_data, time.time()))
-    check_size([entry.run for entry in entries], limits)
+    check_size([entry.run.problem for entry in entries], limits)
     return replace(network, challenge=replace(challenge, entries=entries))
 
 

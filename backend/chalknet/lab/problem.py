@@ -62,9 +62,14 @@ class Problem:
         return sum(layer.units for layer in self.layers)
 
     @cached_property
+    def size(self) -> int:
+        """The length of the flat parameter vector."""
+        return vector_size(self.layers)
+
+    @cached_property
     def work_per_row(self) -> int:
         """Roughly the multiplications in one row's forward pass. An activation counts as 50."""
-        return vector_size(self.layers) + 50 * self.neurons
+        return self.size + 50 * self.neurons
 
     @property
     def pass_work(self) -> int:

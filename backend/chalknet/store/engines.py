@@ -1,5 +1,6 @@
 """What differs between SQLite and PostgreSQL. The two classes have the same members."""
 
+import os
 import sqlite3
 import threading
 from contextlib import AbstractContextManager, nullcontext
@@ -20,6 +21,13 @@ class Sqlite:
             data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise StorageError(f"Cannot use {data_dir} as the data folder: {error}") from error
+        if not all(
+            os.access(path, os.W_OK) for path in (data_dir, *data_dir.glob(f"{FILE_NAME}*"))
+        ):
+            raise StorageError(
+                f"{data_dir} cannot be written. Allow that, or copy it and name the copy with "
+                "--data-dir."
+            )
         self.reader = self.writer = sa.create_engine(
             sa.URL.create("sqlite", database=self.name),
             connect_args={"timeout": 30},
@@ -34,6 +42,7 @@ class Sqlite:
     @staticmethod
     def _configure(connection: sqlite3.Connection, _: object) -> None:
         connection.isolation_level = None
+        connection.execute("PRAGMA page_size = 16384")  # for a new file; arrays are written faster
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA journal_size_limit = 16777216")

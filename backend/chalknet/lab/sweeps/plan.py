@@ -1,7 +1,8 @@
 """From a base and the fields to vary to the runs themselves, at their start weights."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from itertools import product
 from math import prod
@@ -17,6 +18,7 @@ from chalknet.lab.errors import RefusedError
 from chalknet.lab.limits import Limits
 from chalknet.lab.network import Run
 from chalknet.lab.patch_data import patched_data
+from chalknet.lab.problem import Problem
 from chalknet.lab.resolve_data import Tables, resolve_data
 from chalknet.lab.resolve_network import suggested_layers
 from chalknet.lab.spec import (
@@ -97,28 +99,43 @@ def plan(request: SweepRequest, origin: Run | None, limits: Limits, tables: Tabl
     limits.check("max_runs", prod(map(len, request.vary.values())), "runs")
     choices = [[Setting(path, value) for value in each] for path, each in request.vary.items()]
     planner = Planner(_request_of(origin) if origin else request.base, origin, limits, tables)
-    values, runs, work = [], [], 0
+    values, specs, problems, work, measuring = [], [], [], 0, 0
     for settings in product(*choices):
         values.append({setting.path: setting.given for setting in settings})
-        try:
-            runs.append(run := planner.run(settings))
-            Goal(until=request.goal or {}).check(run, "goal")
-        except RefusedError as error:
-            which = orjson.dumps(values[-1]).decode()[:200]
-            raise RefusedError(f"In the run with {which}: {error}") from error
-        work += request.epochs * epoch_work(run.problem)
+        with _naming_the_run(values[-1]):
+            spec, problem = planner.problem(settings)
+        specs.append(spec)
+        problems.append(problem)
+        work += request.epochs * epoch_work(problem)
+        measuring += problem.pass_work
         limits.check("max_sweep_work", work, "multiplications, and perhaps more, (runs × epochs)")
-        check_size(runs, limits)
+        limits.check("max_pass_work", measuring, "multiplications (runs × rows × network size)")
+        check_size(problems, limits)
+    # Only now that all of it is within the limits are the start weights drawn and measured.
+    runs = []
+    for given, spec, problem in zip(values, specs, problems, strict=True):
+        with _naming_the_run(given):
+            runs.append(building.first_run(spec, problem))
+            Goal(until=request.goal or {}).check(runs[-1], "goal")
     varied = ", ".join(path.rpartition(".")[2].replace("_", " ") for path in request.vary)
     name = request.name or f"{runs[0].spec.name}: {varied or 'one run'}"[:200]
     return Sweep(name, tuple(values), tuple(runs), request.epochs, request.goal)
 
 
-def check_size(runs: Sequence[Run], limits: Limits) -> None:
+@contextmanager
+def _naming_the_run(values: dict[str, JsonValue]) -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        which = orjson.dumps(values).decode()[:200]
+        raise RefusedError(f"In the run with {which}: {error}") from error
+
+
+def check_size(problems: Sequence[Problem], limits: Limits) -> None:
     """Refuse runs that are too large to hold together."""
-    parameters = sum(run.state.values.shape[1] for run in runs)
+    parameters = sum(problem.size for problem in problems)
     limits.check("max_sweep_parameters", parameters, "parameters in the runs so far")
-    seen = {id(run.problem.x): run.problem.x.size for run in runs}
+    seen = {id(problem.x): problem.x.size for problem in problems}
     limits.check("max_cells", sum(seen.values()), "cells of different data in the runs so far")
 
 
@@ -132,7 +149,7 @@ def _request_of(run: Run) -> SpecRequest:
 
 
 class Planner:
-    """Makes runs. Those on the same data share it."""
+    """Makes the runs' problems. Those on the same data share it."""
 
     def __init__(
         self, base: SpecRequest | None, origin: Run | None, limits: Limits, tables: Tables
@@ -141,7 +158,7 @@ class Planner:
         self._limits, self._tables = limits, cache(tables)
         self._data: dict[tuple[Setting, ...], tuple[DataSpec, Dataset]] = {}
 
-    def run(self, settings: Sequence[Setting]) -> Run:
+    def problem(self, settings: Sequence[Setting]) -> tuple[SpecRequest, Problem]:
         """Set whole parts first, and then the fields within them."""
         request = self._base
         for setting in sorted(settings, key=lambda each: bool(each.part)):
@@ -159,7 +176,7 @@ class Planner:
             if setting.layer:
                 layers = _with(setting, request.layers or suggested_layers(data, dataset))
                 request = request.model_copy(update={"layers": layers})
-        return building.create_on(request, data, dataset, self._limits).run
+        return request, building.problem_for(request, data, dataset, self._limits)
 
     def _resolve(self, wanted: DataRequest | None) -> tuple[DataSpec, Dataset]:
         if not self._origin:
