@@ -7,7 +7,18 @@ from tempfile import TemporaryDirectory
 
 from tests.support.server import Server
 
-ALL = ["training", "sweeps", "scripting", "page", "server", "data", "hall", "limits", "soak"]
+ALL = [
+    "training",
+    "sweeps",
+    "scripting",
+    "page",
+    "server",
+    "data",
+    "teaching",
+    "hall",
+    "limits",
+    "soak",
+]
 
 for name in sys.argv[1:] or ALL:
     with TemporaryDirectory() as folder, Server(Path(folder, "data")) as server:

@@ -141,7 +141,7 @@ def test_a_long_run_keeps_a_short_timeline():
 
 def test_checkpoints_of_a_large_network_stay_within_their_budget(monkeypatch):
     network = create()
-    monkeypatch.setattr(timeline, "CHECKPOINT_BYTES", 10 * network.run.state.values.nbytes)
+    monkeypatch.setattr(timeline, "USUAL_BYTES", 10 * network.run.state.values.nbytes)
     for epoch in range(1, 101):
         network = train(network, epoch=epoch)
         assert len(network.run.timeline.checkpoints) <= 10

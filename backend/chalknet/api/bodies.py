@@ -9,6 +9,7 @@ from fastapi import HTTPException, Request
 from pydantic_core import from_json
 
 from chalknet.formats.workers import run_apart
+from chalknet.lab.errors import RefusedError
 from chalknet.lab.limits import Limits
 
 LARGEST_HERE = 4_000_000  # bytes, which take a few dozen milliseconds
@@ -60,6 +61,8 @@ async def read_json(body: bytes, limits: Limits) -> Any:
         raise HTTPException(
             422, f"The body is not valid JSON, or is cut short: {error}."
         ) from error
+    except RefusedError as error:
+        raise HTTPException(413, str(error)) from error
     except MemoryError as error:
         raise HTTPException(413, "The body has too many parts to read into memory.") from error
 

@@ -3,16 +3,16 @@
 import threading
 import webbrowser
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
-from pydantic import ValidationError
 
-from chalknet.api.addresses import addresses_for_others
-from chalknet.api.settings import Settings
 from chalknet.cli import experiments
 from chalknet.cli.options import DataDir, fail
 from chalknet.lab.errors import ChalknetError
+
+if TYPE_CHECKING:
+    from chalknet.api.settings import Settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -31,7 +31,12 @@ Lessons: TypeAlias = Annotated[
 ]
 
 
-def _settings(**options: Any) -> Settings:
+def _settings(**options: Any) -> "Settings":
+    # Each command imports only what it needs, since the server and the store are slow to load.
+    from pydantic import ValidationError  # noqa: PLC0415
+
+    from chalknet.api.settings import Settings  # noqa: PLC0415
+
     try:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
@@ -39,7 +44,7 @@ def _settings(**options: Any) -> Settings:
         fail(f"Setting {problem['loc'][0]}: {problem['msg']}, but got {problem['input']!r}.")
 
 
-def _place(settings: Settings) -> str:
+def _place(settings: "Settings") -> str:
     return "PostgreSQL" if settings.database_url else str(settings.data_dir)
 
 
@@ -63,14 +68,13 @@ def serve(
     as_child: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
     """Start the server."""
-    # Each command imports only what it needs, since the server and the store are slow to load.
-    from chalknet.api import server  # noqa: PLC0415
+    from chalknet.api import addresses, server  # noqa: PLC0415
 
     host = host or ("0.0.0.0" if for_class else None)
     settings = _settings(host=host, port=port, data_dir=data_dir, lessons_dir=lessons)
 
     def when_ready(port: int) -> None:
-        address, others = settings.address(port), addresses_for_others(settings, port)
+        address, others = settings.address(port), addresses.addresses_for_others(settings, port)
         typer.echo(f"Chalknet is at {address}")
         if others:
             typer.echo(f"Students open {' or '.join(others)}")
