@@ -2,7 +2,7 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { about, client } from "../api/client";
 import { keyring } from "./keyring";
-import { hasArrived, lessonPlace, open, sweepId } from "./navigation";
+import { hasArrived, lessonPlace, open, screen, sweepId } from "./navigation";
 import { canEdit, connected, frame, hasNetwork, networkId } from "./network";
 import { pointed, pointedByLeader } from "./pointer";
 import { presenting } from "./presenting";
@@ -30,9 +30,14 @@ const ownNetwork = computed(
   () => hasArrived() && canEdit.value && connected.value && networkId.value,
 );
 
+const isTold = computed(() => hasNetwork.value && frame.value.stage !== null);
+
 const told = computed(() => {
   const [id, sweep] = [ownNetwork.value, sweepId.value];
   if (!id) return null;
+  // Each telling brings a new picture, which a first visit, alone, can do without.
+  const isUsual = screen.value === "train" && !lessonPlace.value;
+  if (isUsual && !followers.value && !isTold.value) return null;
   const stage: Stage = {
     ...ownStage.value,
     lesson: lessonPlace.value,

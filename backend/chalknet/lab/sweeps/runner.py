@@ -6,12 +6,13 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from math import inf
 from time import monotonic, perf_counter
 
 from chalknet.lab import keys
 from chalknet.lab.archive import Archive, Record
 from chalknet.lab.errors import ChalknetError, OutdatedError
-from chalknet.lab.scheduler import Scheduler
+from chalknet.lab.scheduler import CORES, HEAVY_WORK, Scheduler
 from chalknet.lab.sweeps.stack import stacks, train_stack
 from chalknet.lab.sweeps.sweep import Sweep
 
@@ -68,7 +69,9 @@ class LiveSweep:
     async def _train(self) -> None:
         runs, started = list(self.sweep.runs), monotonic()
         save_at = started + SAVE_EVERY_SECONDS
-        for indexes in stacks(self.sweep):
+
+        async def train_one(indexes: list[int]) -> None:
+            nonlocal save_at
             steps, problem = train_stack(runs, indexes, self.sweep.epochs), runs[indexes[0]].problem
             work = problem.pass_work
             while not self._stopping:
@@ -76,11 +79,29 @@ class LiveSweep:
                 if not await self._scheduler.in_turn(one_slice, work, bulk=True):
                     break
                 if (now := monotonic()) > save_at:
+                    save_at = inf
                     await self.edit(partial(replace, runs=tuple(runs)))
                     saving = monotonic() - now
                     save_at = now + max(SAVE_EVERY_SECONDS, TRAINING_PER_SAVING * saving)
                 elif (reached := replace(self.sweep, runs=tuple(runs))).status != "done":
                     self.sweep = reached
+
+        async def train_the_next() -> None:
+            try:
+                for indexes in waiting:
+                    await train_one(indexes)
+            except ChalknetError:
+                self._stopping = True
+                raise
+
+        # Large stacks run in threads, so each core can take one.
+        waiting = iter(stacks(self.sweep))
+        at_once = CORES if runs[0].problem.pass_work >= HEAVY_WORK else 1
+        ends = await asyncio.gather(
+            *(train_the_next() for _ in range(at_once)), return_exceptions=True
+        )
+        for failure in filter(None, ends):
+            raise failure
         await self.edit(partial(replace, runs=tuple(runs)))
 
 
