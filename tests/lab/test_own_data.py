@@ -14,6 +14,12 @@ from chalknet.lab.limits import Limits
 from tests.support.lab import create, patch, train, upload
 
 
+def test_networks_on_the_same_real_data_share_it():
+    first, second, other = (create(data={"name": "iris", "seed": s}) for s in (3, 3, 4))
+    assert first.run.problem.x is second.run.problem.x
+    assert not np.array_equal(first.run.problem.x, other.run.problem.x)
+
+
 def table_of(**columns):
     rows = (",".join(map(str, row)) for row in zip(*columns.values(), strict=True))
     return upload("\n".join([",".join(columns), *rows]))

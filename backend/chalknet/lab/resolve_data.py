@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -26,6 +27,9 @@ DEFAULT_SET = "circle"
 FORMULA_SAMPLES, FORMULA_TEST_FRACTION = 600, 0.3
 DRAWS_PER_SAMPLE = 10  # points at which a formula has no value are passed over
 
+# A class on MNIST would otherwise hold its 30 MB once for each student.
+_in_use: WeakValueDictionary[str, Dataset] = WeakValueDictionary()
+
 
 def resolve_data(
     request: DataRequest, limits: Limits, tables: Tables, earlier: Dataset | None = None
@@ -41,7 +45,8 @@ def resolve_data(
     if request.table:
         return resolve_table(request, tables(request.table), limits)
     if request.name in REAL_SETS:
-        return resolve_table(request, real_table(request.name), limits)
+        data, dataset = resolve_table(request, real_table(request.name), limits)
+        return data, _in_use.setdefault(data.model_dump_json(), dataset)
     if request.target or request.columns:
         raise RefusedError("data: target and columns choose from a table, but none is named.")
     if request.formula:
