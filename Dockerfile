@@ -7,6 +7,8 @@ FROM python:3.12-slim
 RUN useradd --uid 1000 chalknet && install -d -o chalknet -m 700 /data
 COPY --from=build /opt/chalknet /opt/chalknet
 ENV PATH=/opt/chalknet/bin:$PATH CHALKNET_HOST=0.0.0.0 CHALKNET_PORT=8000 CHALKNET_DATA_DIR=/data
+# Otherwise each thread keeps the large arrays that it has freed.
+ENV MALLOC_ARENA_MAX=1
 USER chalknet
 VOLUME /data
 EXPOSE 8000
