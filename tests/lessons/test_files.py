@@ -43,6 +43,13 @@ def test_the_manuals_example_appears_without_a_restart_and_can_be_completed(star
     assert network.post("/lesson/check", id="features", step=1)["met"]
     assert network.post("/lesson/check", id="features", step=2, answer=3)["met"]
 
+    (folder / "wide.toml").write_text(
+        EXAMPLE.replace("activation =", "units = 3, activation ="), "utf-8"
+    )
+    refusal = server.http.post("/api/lessons/start", json={"id": "wide", "step": 2}).json()
+    assert "network of step 1 cannot work. The output layer has 3" in refusal["detail"]
+    (folder / "wide.toml").unlink()
+
     (folder / "11-features.TOML").write_text(EXAMPLE.replace("test_acc", "tset_acc"), "utf-8")
     assert "such as test_accuracy" in server.http.get("/api/lessons").json()[-1]["problem"]
     assert server.http.get("/api/lessons/features").status_code == 422

@@ -147,11 +147,26 @@ def test_whatever_was_saved_opens_whole_and_leaves_no_stray_parts(tmp_path_facto
     assert first == second
 
 
+def restore(dump, folder):
+    """Each dump was written when its format was new. It is never regenerated."""
+    folder.mkdir()
+    with closing(sqlite3.connect(folder / FILE_NAME)) as connection:
+        connection.executescript((ROOT / "tests/fixtures" / dump).read_text(encoding="utf-8"))
+
+
+def test_a_database_of_format_2_keeps_its_challenge_and_hidden_controls(start_server, tmp_path):
+    restore("format_2.sql", tmp_path / "data")
+    stored = fixture("format_2.json")
+    network = Remote(start_server(), stored["network"])
+    assert network.get()["hidden"] == ["noise"]
+    (entry,) = network.get("/challenge/entries")
+    assert stored["entry"].items() <= entry.items()
+    assert network.post(f"/challenge/entries/{entry['id']}/fork")["metrics"] == entry["metrics"]
+    assert network.post("/challenge/fork")["epoch"] == 2
+
+
 def test_a_database_of_format_1_opens_whole(start_server, tmp_path):
-    """The dump was written by the first release. It is never regenerated."""
-    (tmp_path / "data").mkdir()
-    with closing(sqlite3.connect(tmp_path / "data" / FILE_NAME)) as connection:
-        connection.executescript((ROOT / "tests/fixtures/format_1.sql").read_text(encoding="utf-8"))
+    restore("format_1.sql", tmp_path / "data")
     server, stored = start_server(), fixture("format_1.json")
     assert sql(server.data_dir, "SELECT version FROM format_version") == [(FORMAT_VERSION,)]
     for path, expected in stored["answers"].items():

@@ -12,7 +12,7 @@ from chalknet.api.dependencies import Owned, Readable, Server
 from chalknet.api.routing import new_router
 from chalknet.api.training import TrainBody, train_while_connected
 from chalknet.api.views import NetworkView, NewNetwork, view
-from chalknet.lab.errors import ChalknetError
+from chalknet.lab.errors import ChalknetError, RefusedError
 from chalknet.lab.live_network import LiveNetwork
 from chalknet.lab.network import Network
 from chalknet.lab.spec import Model
@@ -84,7 +84,11 @@ async def read_lesson(id: str, server: Server) -> LessonView:
 
 async def _scene(server: Server, place: LessonPlace) -> tuple[Lesson, Network]:
     lesson = await server.now(server.lessons.open, place.id)
-    return lesson, await server.create(lesson.spec_of(place.step))
+    try:
+        return lesson, await server.create(lesson.spec_of(place.step))
+    except RefusedError as error:
+        where = f"In the lesson {place.id}, the network of step {lesson.scene_of(place.step)}"
+        raise RefusedError(f"{where} cannot work. {error}") from error
 
 
 async def _train_ahead(live: LiveNetwork, lesson: Lesson, step: int, request: Request) -> None:

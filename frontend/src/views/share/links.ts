@@ -5,7 +5,7 @@ import { linkQuery } from "../../state/navigation";
 import { networkId } from "../../state/network";
 
 /** An address that means this very machine, and so another one on each device. */
-export const isLocal = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(
+const isLocal = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(
   location.hostname,
 );
 

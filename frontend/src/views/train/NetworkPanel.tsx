@@ -12,10 +12,14 @@ import { Diagram } from "./Diagram";
 import { LayerHeaders } from "./LayerHeaders";
 
 const ROOMY_COLUMN = 156;
+const SUGGESTED = ["layers", "neurons", "activation", "optimizer", "learning_rate", "batch_size"];
 const parameters = computed(() => counted(frame.value.network.parameters, "parameter"));
 const diverged = computed(() => frame.value.network.diverged);
 const suggested = computed(() => frame.value.suggested);
 const hintLines = computed(() => frame.value.hints.map((hint) => hint.message).join("\n"));
+
+/** The suggestion replaces settings that a link or a lesson may have taken out of the user's hands. */
+const mayReplaceAll = () => !lessonStep.value && SUGGESTED.every((name) => shows(name));
 
 function Hints() {
   const turn = useSignal(0);
@@ -68,7 +72,7 @@ export function NetworkPanel() {
     <section class="panel network" aria-label="Network">
       <div class="row">
         <h2>Network</h2>
-        {canEdit.value && !suggested.value && shows("layers") && !lessonStep.value && (
+        {canEdit.value && !suggested.value && mayReplaceAll() && (
           <Button
             class="quiet"
             help="Switch to layers and learning settings that are known to solve this data."

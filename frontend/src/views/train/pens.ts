@@ -6,7 +6,7 @@ import { scene, spec } from "../../state/network";
 
 export type Place = readonly [number, number];
 
-export const ERASER_PIXELS = 14;
+const ERASER_PIXELS = 14;
 const SPRAY_PIXELS = 13;
 const SPRAY_GAP = 7;
 const SKETCH_STEPS = 96;
