@@ -7,6 +7,7 @@ import sys
 from contextlib import closing
 
 import httpx
+import psutil
 import pytest
 
 from chalknet.api.settings import Settings
@@ -58,8 +59,15 @@ def test_class_listens_on_the_network_and_prints_where(tmp_path):
             if not sharing["addresses"]:
                 pytest.skip("This machine is on no network.")
             assert line == f"Students open {' or '.join(sharing['addresses'])}\n"
-            # From there it answers, but does not list this machine's other interfaces.
-            outside = httpx.get(f"{sharing['addresses'][0]}/api/sharing", trust_env=False)
+            (listener,) = (
+                each.laddr
+                for each in psutil.Process(process.pid).net_connections()
+                if each.status == psutil.CONN_LISTEN
+            )
+            assert listener.ip == "0.0.0.0"
+            # Another device is not told this machine's interfaces.
+            another = {"X-Forwarded-For": "203.0.113.1"}
+            outside = httpx.get(f"{here}/api/sharing", headers=another, trust_env=False)
             assert outside.json() == {"addresses": [], "loopback_only": False}
         finally:
             process.kill()
