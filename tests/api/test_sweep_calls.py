@@ -78,11 +78,13 @@ def test_a_sweep_leaves_room_for_others_and_only_its_key_cancels_or_deletes_it(s
     assert server.http.get(path).status_code == 404
 
 
-def test_sweeps_wait_their_turn_and_a_waiting_one_can_be_cancelled(start_server):
+def test_large_sweeps_are_limited_and_keep_no_small_one_waiting(start_server):
     server = start_server(max_waiting_sweeps=4)
     *_, (last, path) = (begin(server, **ENDLESS) for _ in range(4))
     assert "max_waiting_sweeps" in server.http.post("/api/sweeps", json=ENDLESS).text
-    assert server.http.post(f"{path}/cancel", headers=keyed(last)).json()["progress"] == 0
+    assert server.sweep(vary=RATES, epochs=20)["status"] == "done"
+    assert server.http.post(f"{path}/cancel", headers=keyed(last)).json()["status"] == "cancelled"
+    assert server.http.post("/api/sweeps", json=ENDLESS).status_code == 202
 
 
 def test_results_survive_a_kill_and_an_unfinished_sweep_goes_on(start_server):

@@ -77,9 +77,11 @@ async def _add(server: Server, sweep: Sweep) -> NewSweep:
 @router.post("/sweeps", status_code=202)
 async def create(server: Server, body: Annotated[plan.SweepRequest, examples.SWEEP]) -> NewSweep:
     """Start a run for every combination of the values. `/s/{id}` shows them as they train."""
-    server.limits.check("max_waiting_sweeps", server.sweeps.unfinished + 1, "unfinished sweeps")
     origin = await server.latest_run(body.network) if body.network else None
     sweep = await server.large(plan.plan, body, origin, server.limits, server.tables.open)
+    if sweep.is_large:
+        waiting = server.sweeps.large_and_unfinished + 1
+        server.limits.check("max_waiting_sweeps", waiting, "large unfinished sweeps")
     return await _add(server, sweep)
 
 

@@ -16,7 +16,6 @@ from chalknet.lab.scheduler import CORES, HEAVY_WORK, Scheduler
 from chalknet.lab.sweeps.stack import stacks, train_stack
 from chalknet.lab.sweeps.sweep import Sweep
 
-AT_ONCE = 3  # further sweeps wait, so that sweeps take few of the turns
 SAVE_EVERY_SECONDS = 2.0
 TRAINING_PER_SAVING = 10.0
 KEPT_IN_MEMORY = 8
@@ -29,11 +28,12 @@ class LiveSweep:
 
     def __init__(self, record: Record[Sweep], scheduler: Scheduler) -> None:
         self.sweep = record.value
+        self.is_large = self.sweep.is_large
         self.task: asyncio.Task[None] | None = None
         self.failure: ChalknetError | None = None
         self._record, self._scheduler = record, scheduler
         self._writing = asyncio.Lock()
-        self._begun = self._stopping = False
+        self._stopping = False
 
     async def edit(self, change: Callable[[Sweep], Sweep]) -> None:
         """Apply a change and store it. If either fails, nothing has changed."""
@@ -46,11 +46,9 @@ class LiveSweep:
                 raise
             self.sweep = sweep
 
-    async def train(self, turn: asyncio.Semaphore) -> None:
+    async def train(self) -> None:
         try:
-            async with turn:
-                self._begun = True
-                await self._train()
+            await self._train()
         except ChalknetError as error:
             log.error("A sweep stopped: %s", error)
             self.failure = error
@@ -60,11 +58,8 @@ class LiveSweep:
     async def stop(self) -> None:
         """End the training, with what it has reached stored."""
         self._stopping = True
-        if task := self.task:
-            if not self._begun:
-                task.cancel()
-            await asyncio.wait([task])
-            self.task = None
+        if self.task:
+            await asyncio.wait([self.task])
 
     async def _train(self) -> None:
         runs, started = list(self.sweep.runs), monotonic()
@@ -117,11 +112,10 @@ class Sweeps:
     def __init__(self, archive: Archive[Sweep], scheduler: Scheduler) -> None:
         self.archive, self._scheduler = archive, scheduler
         self._live: OrderedDict[str, LiveSweep] = OrderedDict()
-        self._turn = asyncio.Semaphore(AT_ONCE)
 
     @property
-    def unfinished(self) -> int:
-        return sum(live.task is not None for live in self._live.values())
+    def large_and_unfinished(self) -> int:
+        return sum(live.task is not None and live.is_large for live in self._live.values())
 
     async def add(self, sweep: Sweep) -> tuple[str, str]:
         """Store a sweep and start it. Return its id and its key."""
@@ -155,5 +149,5 @@ class Sweeps:
             del self._live[each]
         live = self._live[sweep_id] = LiveSweep(record, self._scheduler)
         if live.sweep.status == "running":
-            live.task = asyncio.create_task(live.train(self._turn))
+            live.task = asyncio.create_task(live.train())
         return live

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
+from chalknet.lab.descent import epoch_work
 from chalknet.lab.metrics import metric_names
 from chalknet.lab.network import Run, Stepping
 from chalknet.lab.training import meets
 
 Status: TypeAlias = Literal["running", "done", "cancelled"]
+LARGE_WORK, LARGE_SIZE = 100_000_000_000, 200_000
 SOLVED_AT = {"accuracy": 0.95, "r2": 0.9}
 
 
@@ -25,6 +27,12 @@ class Sweep:
 
     def is_finished(self, run: Run) -> bool:
         return run.diverged is not None or run.state.epoch >= self.epochs
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it takes more time or memory than the questions that a class asks."""
+        work = self.epochs * sum(epoch_work(run.problem) for run in self.runs)
+        return work > LARGE_WORK or sum(run.problem.size for run in self.runs) > LARGE_SIZE
 
     @property
     def done(self) -> int:
