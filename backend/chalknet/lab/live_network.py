@@ -194,7 +194,8 @@ class LiveNetwork:
                 with self._running():
                     while self._stops == stops:
                         if due := await pacer.wait(self.speed):
-                            await self._advance(Goal(updates=self.run.state.updates + due), stops)
+                            goal = Goal(updates=self.run.state.updates + due)
+                            await self._advance(goal, stops, bulk=not self.watchers)
                             if self.run.diverged:
                                 break
                     await self.save()
@@ -205,7 +206,7 @@ class LiveNetwork:
             if self._playing is asyncio.current_task():
                 self._playing = None
 
-    async def _advance(self, goal: Goal, stops: int, bulk: bool = False) -> list[HistoryRow]:
+    async def _advance(self, goal: Goal, stops: int, bulk: bool) -> list[HistoryRow]:
         async with self._writing:  # an edit that is under way goes first
             problem = self.run.problem
 
