@@ -31,7 +31,7 @@ def test_a_lesson_is_worked_through_and_its_progress_is_remembered(server, visit
     button(page, "Continue").click()
     type_into(page, "From x₁", "0")
     expect(page.get_by_role("img", name="Met", exact=True)).to_have_count(1)
-    page.goto(f"{server.url}/lessons/neuron")
+    page.goto(server.url)
     expect(page).to_have_url(f"{server.url}/lessons/neuron?step=3")
     expect(field(page, "From x₁")).to_have_value("0")
     button(page, "Set up again").click()
@@ -43,6 +43,10 @@ def test_a_lesson_is_worked_through_and_its_progress_is_remembered(server, visit
     expect(field(page, "Learning rate")).to_be_visible()
     button(page, "Lessons").click()
     expect(page.get_by_role("button", name="1. One neuron")).to_contain_text("2 of 5")
+    kept = page.url.replace("/n/", "/api/networks/")
+    page.get_by_role("button", name="1. One neuron").click()
+    expect(field(page, "From x₁")).to_have_value("1")
+    assert server.http.get(f"{kept}/weights").json()["layers"][0]["weights"][0] == [0]
 
 
 def test_a_lesson_leaves_the_open_network_alone(own):

@@ -3,7 +3,7 @@ import { storage } from "./storage";
 
 const LAST = "chalknet.last";
 
-const keysUnder = (prefix: string) => ({
+export const keysUnder = (prefix: string) => ({
   ids: () =>
     Object.keys(storage)
       .filter((entry) => entry.startsWith(prefix))

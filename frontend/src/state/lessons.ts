@@ -3,7 +3,7 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import { about, answer, client, type Schemas } from "../api/client";
 import { act, pickedSpeed } from "./actions";
 import { following } from "./following";
-import { keyring } from "./keyring";
+import { keyring, keysUnder } from "./keyring";
 import {
   adopt,
   hasArrived,
@@ -11,6 +11,7 @@ import {
   type LessonPlace,
   lessonPlace,
   open,
+  screen,
   writeAddress,
 } from "./navigation";
 import { canEdit, hasNetwork, networkId, report } from "./network";
@@ -22,11 +23,13 @@ const REST_MS = 150;
 
 /** `scene` is the step that the network was last set up for. */
 const UNTOUCHED = { network: null as string | null, step: 1, scene: 0, done: [] as number[] };
-export const progressOf = (id: string) => recall(`chalknet.lesson.${id}`, UNTOUCHED);
+const STORED = "chalknet.lesson.";
+const begun = keysUnder(STORED);
+export const progressOf = (id: string) => recall(STORED + id, UNTOUCHED);
 const saves = signal(0);
 
 function record(id: string, change: Partial<typeof UNTOUCHED>): void {
-  remember(`chalknet.lesson.${id}`, { ...progressOf(id), ...change });
+  remember(STORED + id, { ...progressOf(id), ...change });
   saves.value = saves.peek() + 1;
 }
 
@@ -105,11 +108,15 @@ function enter({ id, step }: LessonPlace, network: string): void {
   setStage(shown.show ?? {}, Boolean(shown.show?.net_and_out || shown.show?.columns));
 }
 
+// A lesson replaces its network's runs, so that network is never worked on without its lesson.
 // A follower's copy becomes their own network for the lesson, at the step that the class is on.
 const ownNetwork = computed(() => hasNetwork.value && canEdit.value && networkId.value);
 ownNetwork.subscribe((network) => {
   const place = lessonPlace.peek();
-  if (network && place && progressOf(place.id).network !== network) {
+  if (!network) return;
+  const resumed = !place && begun.ids().find((id) => progressOf(id).network === network);
+  if (resumed && screen.peek() !== "challenge") openLesson(resumed, 0, "replace").catch(report);
+  if (place && progressOf(place.id).network !== network) {
     queueMicrotask(() => enter(place, network));
   }
 });
@@ -155,7 +162,9 @@ export function goToStep(to: (step: number) => number, afresh = false): void {
   });
 }
 
+/** The network is then the user's own, and the lesson will go on in a new one. */
 export function leaveLesson(): void {
+  if (lessonId.value) record(lessonId.value, { network: null });
   lessonPlace.value = null;
   writeAddress("push");
 }

@@ -11,10 +11,12 @@ function available(name: "localStorage" | "sessionStorage"): Record<string, stri
 
 export const storage = available("localStorage");
 const tabStorage = available("sessionStorage");
+const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
 
-/** A signal of this tab's own, which lasts through a reload. */
+/** A signal of this tab's own, which lasts through a reload, but not to another address. */
 export function tabSignal<Kept>(name: string, usual: Kept) {
-  const kept = signal<Kept>(JSON.parse(tabStorage[name] ?? JSON.stringify(usual)));
+  const before = arrival?.type === "reload" && tabStorage[name];
+  const kept = signal<Kept>(before ? JSON.parse(before) : usual);
   kept.subscribe((value) => {
     tabStorage[name] = JSON.stringify(value);
   });
