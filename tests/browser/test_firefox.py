@@ -46,11 +46,13 @@ def test_every_screen_works(server, tab):
 
 def test_a_lesson_is_worked_on_a_phone(server, tab):
     tab.open(f"{server.url}/lessons/neuron", 390, 844)
+    tab.shows("(now 0)")
     tab.click("Bias of output")
-    tab.click("Value")
+    eventually(lambda: tab.evaluate("document.activeElement.ariaLabel") == "Value")
     tab.press("-", "1", "Enter")
     tab.shows("Done.")
     tab.click("Continue")
+    tab.shows("Check answer")
     tab.click("Your answer")
     tab.press(*"0,5", "Enter")
     tab.shows("a plane.")
@@ -62,6 +64,7 @@ def test_a_student_hands_in_and_is_on_the_wall(server, tab):
     network.call("PUT", "/challenge", test_loss=5)
     tab.open(network.page)
     tab.click("Take the challenge")
+    tab.shows("Hand in")
     tab.click("Nickname")
     tab.press(*"fox", "Enter")
     tab.shows("Goal met")

@@ -57,6 +57,8 @@ export function Popup(props: PopupProps) {
     const popup = ref.current;
     const first = popup?.querySelector<HTMLElement>(":is(input, select, textarea, button):enabled");
     (first ?? popup)?.focus({ preventScroll: true });
+    // So that typing replaces the value. Firefox fires no focus event in a background window.
+    if (first instanceof HTMLInputElement) first.select();
     const listening = new AbortController();
     const leave = ({ target }: Event) => {
       if ([popup, opener].some((part) => part?.contains(target as Node))) return;
